@@ -1,0 +1,30 @@
+"""Differential evolution controlled by reinforcement learning."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rlde.algorithms.catalogue import list_algorithms
+    from rlde.algorithms.minimize import minimize
+    from rlde.problems.suites import problem
+    from rlde.results import load_results
+
+__all__ = ["list_algorithms", "load_results", "minimize", "problem"]
+
+# Imported on first use, so that the command line starts without Numba, SciPy or pandas.
+_HOMES = {
+    "list_algorithms": "rlde.algorithms.catalogue",
+    "load_results": "rlde.results",
+    "minimize": "rlde.algorithms.minimize",
+    "problem": "rlde.problems.suites",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rlde' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Learned controllers: their networks, update rules and checkpoints."""

@@ -1,0 +1,1 @@
+"""The parts of differential evolution that every algorithm shares."""

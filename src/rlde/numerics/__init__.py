@@ -1,0 +1,1 @@
+"""Compile settings, SIMD lanes, elementary functions and random streams."""

@@ -1,0 +1,1 @@
+"""Objectives: the CEC suites and Python callables, behind one compiled interface."""

@@ -1,0 +1,1 @@
+"""The CEC bound-constrained suites, as the organisers' code computes them."""

@@ -1,0 +1,1 @@
+"""HTML, LaTeX, CSV and figures."""
