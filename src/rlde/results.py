@@ -1,12 +1,25 @@
 """A study's folder: `runs.parquet` holds a row a run, and `study.json` says what the study is."""
 
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+from uuid import uuid4
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
+from rlde.errors import InputError
 from rlde.settings import Settings
 
+if TYPE_CHECKING:  # the engine reads this module's constants, and should not pay for pandas
+    from pandas import DataFrame
+
 FORMAT_VERSION = 1
+RECORD_FILE, RUNS_FILE = "study.json", "runs.parquet"
 SOLVED = 1e-8  # errors below this count as zero, as in the CEC competitions
 PURPOSES = ("trials", "walks", "restarts", "refinement")
 
@@ -65,3 +78,67 @@ class StudyRecord(Settings):
     numbers: dict[str, str] = {}  # by kind of table or figure: {"friedman": "Table 5", "means_30": "Table 2"}
     curve_functions: list[int] = []  # whose convergence the report features
     trainings: list[TrainingRecord] = []
+
+
+@dataclass(frozen=True)
+class Study:
+    record: StudyRecord
+    runs: "DataFrame"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file that becomes `path` once it is whole, so that a reader never sees half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid4().hex}.tmp")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_study(folder: str | os.PathLike[str], record: StudyRecord, table: pa.Table) -> None:
+    with replacing(Path(folder, RUNS_FILE)) as scratch:
+        pq.write_table(table.select(SCHEMA.names).cast(SCHEMA), scratch, compression="zstd")
+    with replacing(Path(folder, RECORD_FILE)) as scratch:
+        fields = {"format_version": FORMAT_VERSION, **record.model_dump(mode="json")}
+        scratch.write_text(json.dumps(fields, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def read_study(folder: str | os.PathLike[str]) -> Study:
+    try:
+        fields = json.loads(Path(folder, RECORD_FILE).read_text(encoding="utf-8"))
+        with pq.ParquetFile(Path(folder, RUNS_FILE)) as file:
+            table = file.read()
+        if not isinstance(fields, dict):
+            raise ValueError(f"{RECORD_FILE} holds no record")
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read the study in {folder}: {error}") from None
+    versions = {
+        RECORD_FILE: str(fields.pop("format_version", "none")),
+        RUNS_FILE: (table.schema.metadata or {}).get(b"format_version", b"none").decode(),
+    }
+    for name, version in versions.items():
+        if version != str(FORMAT_VERSION):
+            raise InputError(
+                f"{Path(folder, name)} has format version {version}; this rlde reads version {FORMAT_VERSION}."
+            )
+    return Study(StudyRecord(**fields), table.to_pandas())
+
+
+def find_studies(folder: str | os.PathLike[str]) -> list[Path]:
+    """`folder` if it is a study's, else the studies' folders below it."""
+    if Path(folder, RECORD_FILE).is_file():
+        return [Path(folder)]
+    if found := sorted(record.parent for record in Path(folder).rglob(RECORD_FILE)):
+        return found
+    raise InputError(f"No study in {folder}: a study's folder holds {RECORD_FILE} and {RUNS_FILE}.")
+
+
+def load_results(folder: str | os.PathLike[str]) -> "DataFrame":
+    """The runs of a study, or of a folder of studies: a row a run, with the study's name in `study`."""
+    import pandas as pd
+
+    studies = map(read_study, find_studies(folder))
+    return pd.concat([study.runs.assign(study=study.record.name) for study in studies], ignore_index=True)
