@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import Field
 
 from rlde.errors import InputError
 from rlde.settings import Settings
@@ -72,12 +73,13 @@ class StudyRecord(Settings):
     suite_title: str
     numbering: str  # which function numbering the suite uses, as a phrase
     functions: dict[int, list[int]]  # by dimension
-    variants: list[str] = [""]
+    variants: list[str] = Field(default=[""])
     seeds: list[int]
+    stop_when_solved: bool = False  # whether a run ends once its error is below SOLVED
     paper: str = ""  # whose table numbers `numbers` holds
-    numbers: dict[str, str] = {}  # by kind of table or figure: {"friedman": "Table 5", "means_30": "Table 2"}
-    curve_functions: list[int] = []  # whose convergence the report features
-    trainings: list[TrainingRecord] = []
+    numbers: dict[str, str] = Field(default={})  # by kind: {"friedman": "Table 5", "means_30": "Table 2"}
+    curve_functions: list[int] = Field(default=[])  # whose convergence the report features
+    trainings: list[TrainingRecord] = Field(default=[])
 
 
 @dataclass(frozen=True)
@@ -121,9 +123,7 @@ def read_study(folder: str | os.PathLike[str]) -> Study:
     }
     for name, version in versions.items():
         if version != str(FORMAT_VERSION):
-            raise InputError(
-                f"{Path(folder, name)} has format version {version}; this rlde reads version {FORMAT_VERSION}."
-            )
+            raise InputError(f"{Path(folder, name)} has format version {version}, not {FORMAT_VERSION}.")
     return Study(StudyRecord(**fields), table.to_pandas())
 
 

@@ -1,0 +1,2 @@
+ilshade:
+  name: ilshade

@@ -1,0 +1,2 @@
+jso:
+  name: jso

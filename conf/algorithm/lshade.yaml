@@ -1,0 +1,2 @@
+lshade:
+  name: lshade

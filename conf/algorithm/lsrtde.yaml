@@ -1,0 +1,2 @@
+lsrtde:
+  name: lsrtde

@@ -1,0 +1,2 @@
+mpede:
+  name: mpede

@@ -1,0 +1,2 @@
+rlde:
+  name: rlde

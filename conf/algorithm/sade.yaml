@@ -1,0 +1,2 @@
+sade:
+  name: sade

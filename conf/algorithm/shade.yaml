@@ -1,0 +1,2 @@
+shade:
+  name: shade

@@ -1,0 +1,2 @@
+# @package _global_
+dimension: null  # every dimension of the suite

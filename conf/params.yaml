@@ -1,0 +1,2 @@
+# The profile that `dvc repro` runs: smoke, quick or paper.
+profile: quick

@@ -1,0 +1,2 @@
+# @package _global_
+# Full size: each experiment as its file describes it, and full-length training.

@@ -1,0 +1,6 @@
+# @package _global_
+# Minutes on a laptop: every function and the full budgets, with fewer seeds, dimensions and epochs.
+seeds: 5
+dimension: ${quick_dimension}
+training:
+  rlde: {epochs: 3}

@@ -1,0 +1,16 @@
+# The defaults of `rlde run`. Later entries beat earlier ones, and the command line beats them all.
+# An algorithm's defaults are its authors', and live with its code.
+defaults:
+  - _self_
+  - algorithm: [rlde, lshade]
+  - experiment: null
+  - profile: null
+  - suite: null
+  - dimension: null
+  - seeds: null
+
+suite: cec2017
+dimension: 10
+quick_dimension: 10  # under profile=quick
+seeds: 30
+training: {}

@@ -1,0 +1,40 @@
+# train -> evaluate -> statistics. The runs themselves are cached in RLDE_HOME, which DVC leaves alone,
+# so a stage that reruns computes only what is missing.
+vars:
+  - conf/params.yaml
+  - pipelines/rlde.yaml
+
+stages:
+  train:
+    foreach: ${trainings}
+    do:
+      cmd: >-
+        rlde train algorithm=${item.algorithm} profile=${profile}
+        output=outputs/${profile}/policies/${key}
+      deps: [src, conf]
+      outs:
+        - outputs/${profile}/policies/${key}
+
+  evaluate:
+    foreach: ${studies}
+    do:
+      cmd: >-
+        rlde run experiment=${key} profile=${profile} report=false
+        policy=outputs/${profile}/policies/${item.training}
+        output=outputs/${profile}/studies/${key}
+      deps:
+        - src
+        - conf
+        - outputs/${profile}/policies/${item.training}
+      outs:
+        - outputs/${profile}/studies/${key}
+
+  statistics:
+    cmd: rlde report outputs/${profile}/studies output=outputs/${profile}
+    deps:
+      - src
+      - outputs/${profile}/studies
+    outs:
+      - outputs/${profile}/index.html
+      - outputs/${profile}/tables
+      - outputs/${profile}/figures

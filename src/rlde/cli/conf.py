@@ -1,0 +1,53 @@
+"""The files in conf/ and pipelines/, and Hydra's composition of the former."""
+
+from pathlib import Path
+from typing import Any
+
+from hydra import compose, initialize_config_dir
+from omegaconf import OmegaConf
+
+from rlde.cli.overrides import Overrides
+from rlde.errors import InputError, unknown
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_ROOT = _PACKAGE if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1]  # a wheel, or a checkout
+CONF, PIPELINES = _ROOT / "conf", _ROOT / "pipelines"
+
+NUMERIC_GROUPS = ("dimension", "seeds")  # these take any number too, whether or not a file has its name
+
+
+def options(group: str) -> list[str]:
+    return sorted(file.stem for file in (CONF / group).glob("*.yaml"))
+
+
+def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tuple[dict[str, Any], Overrides]:
+    """The config that `overrides` select from `groups`, and the overrides that select nothing."""
+    selections, values = [], {}
+    for key, value in overrides.items():
+        if key in groups and (key not in NUMERIC_GROUPS or isinstance(value, str)):
+            selections.append(_selection(key, value))
+        else:
+            values[key] = value
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        config = _plain(compose(primary, selections))
+    del config["quick_dimension"]  # there only for profile/quick.yaml to refer to
+    return config, values
+
+
+def pipelines() -> dict[str, Any]:
+    """The trainings and studies of every paper."""
+    return _plain(OmegaConf.merge(*map(OmegaConf.load, sorted(PIPELINES.glob("*.yaml")))))
+
+
+def _selection(group: str, value: Any) -> str:
+    names = value if group == "algorithm" and isinstance(value, list) else [value]
+    for name in names:
+        if name not in options(group):
+            raise unknown(group, name, options(group) + ["or a number"] * (group in NUMERIC_GROUPS))
+    if not names or len(set(names)) < len(names):
+        raise InputError(f"Name at least one {group}, and each only once: {', '.join(options(group))}.")
+    return f"{group}=[{','.join(names)}]" if group == "algorithm" else f"{group}={value}"
+
+
+def _plain(config: Any) -> Any:
+    return OmegaConf.to_container(config, resolve=True)

@@ -1,0 +1,58 @@
+"""The `rlde` command. Anything slow to import waits until the command is known."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from rlde.errors import InputError
+
+# By command: what it does, and examples of its arguments.
+COMMANDS = {
+    "reproduce": (
+        "train, evaluate and report the papers' studies",
+        ["", "profile=paper", "profile=smoke seeds=3 training.rlde.epochs=2 output=DIR"],
+    ),
+    "run": (
+        "run one study and write its report",
+        [
+            "algorithm=[rlde,lshade] suite=cec2017 dimension=30 seeds=5 functions=[1,5] workers=2 output=DIR",
+            "algorithm=[jso,lshade] dimension=[10,30] max_evals=1e5 population=50 algorithm.lshade.memory=5",
+            "experiment=rlde_cec2017 profile=paper",
+        ],
+    ),
+    "train": ("train policies", ["profile=quick", "algorithm=rlde dimension=[10,30] epochs=20 output=DIR"]),
+    "report": ("write the report of finished studies", ["DIR", "DIR1 DIR2 output=DIR3"]),
+    "ui": ("browse trainings and runs in MLflow, on 127.0.0.1", ["", "port=5001"]),
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rlde", description="Differential evolution controlled by reinforcement learning."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (summary, examples) in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="examples:" + "".join(f"\n  rlde {name} {example}".rstrip() for example in examples),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        metavar = "DIR | KEY=VALUE" if name == "report" else "KEY=VALUE"
+        command.add_argument("words", nargs="*", metavar=metavar, help="settings, in Hydra's syntax")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        from rlde.cli import commands
+
+        return getattr(commands, arguments.command)(arguments.words)
+    except (InputError, OSError) as error:
+        print(f"rlde: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("\nrlde: interrupted. Finished work is kept, and the same command resumes.", file=sys.stderr)
+        return 130

@@ -1,0 +1,43 @@
+"""From the command line's overrides to the trainings to do."""
+
+from rlde.cli.conf import composed
+from rlde.cli.overrides import Overrides
+from rlde.errors import InputError, unknown
+from rlde.experiments.plan import Several, Whole
+from rlde.experiments.policies import Lesson
+from rlde.settings import Settings
+from rlde.training.catalogue import TRAININGS
+
+
+class Train(Settings):
+    algorithm: Several[str]
+    dimension: Several[Whole]
+
+
+def plan_trainings(overrides: Overrides) -> list[Lesson]:
+    """`epochs=3` goes to every training, and `training.rlde.epochs=3` to one."""
+    config, values = composed("train", ("profile",), overrides)
+    chosen = Train(**{key: values.pop(key, config[key]) for key in Train.model_fields})
+    for name in chosen.algorithm:
+        if name not in TRAININGS:
+            raise unknown("algorithm to train", name, TRAININGS)
+
+    settings = {name: dict(config["training"].get(name, {})) for name in chosen.algorithm}
+    for key in sorted(values, key=lambda key: "." in key):  # the more specific ones last
+        match key.split("."):
+            case [setting]:
+                names = chosen.algorithm
+            case ["training", name, setting] if name in settings:
+                names = [name]
+            case _:
+                raise InputError(f"{key}: write training.NAME.SETTING, with NAME from: {', '.join(settings)}.")
+        for name in names:
+            if setting not in (fields := TRAININGS[name].model_fields):
+                general = [*Train.model_fields, "profile", "workers", "output"] if key == setting else []
+                raise unknown("training setting", setting, [*general, *fields])
+            settings[name][setting] = values[key]
+
+    lessons = [Lesson(TRAININGS[name](**settings[name]), d) for name in settings for d in chosen.dimension]
+    for lesson in lessons:
+        lesson.training.check(lesson.dimension)
+    return lessons

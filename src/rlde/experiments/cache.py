@@ -1,0 +1,28 @@
+"""The run cache: a Parquet file a cell, holding every seed computed so far."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rlde.experiments.cell import Cell
+from rlde.experiments.home import home
+from rlde.results import SCHEMA, replacing
+
+
+def path(cell: Cell) -> Path:
+    return home() / "runs" / f"{cell.key}.parquet"
+
+
+def load(cell: Cell) -> pa.Table:
+    """No rows if the file is missing or damaged: they are computed again."""
+    try:
+        with pq.ParquetFile(path(cell), page_checksum_verification=True) as file:
+            return file.read(use_threads=False).cast(SCHEMA)
+    except (OSError, ValueError):
+        return SCHEMA.empty_table()
+
+
+def store(cell: Cell, runs: pa.Table) -> None:
+    with replacing(path(cell)) as scratch:
+        pq.write_table(runs, scratch, write_page_checksum=True, write_statistics=False)

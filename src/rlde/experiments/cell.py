@@ -1,0 +1,102 @@
+"""A cell is one algorithm on one problem. Its runs are what a worker computes and the cache stores."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from rlde.algorithms.base import Algorithm
+from rlde.algorithms.solve import solve, warm_up
+from rlde.experiments.home import digest
+from rlde.problems.problem import Problem
+from rlde.problems.suites import problem, suite
+from rlde.results import FORMAT_VERSION, PURPOSES, SCHEMA
+
+
+def settings_of(algorithm: Algorithm) -> dict[str, Any]:
+    """Without the policy's path: a policy is known by its hash, wherever it lies."""
+    return algorithm.model_dump(mode="json", exclude={"policy"})
+
+
+def versions(algorithm: Algorithm, suite_name: str, dimension: int) -> dict[str, str]:
+    policy = algorithm.checkpoint(dimension)
+    return {
+        "code_version": f"{algorithm.code_version}-{suite(suite_name).code_version}",
+        "policy_hash": policy.hash if policy else "",
+    }
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str
+    algorithm: Algorithm
+    suite: str
+    function: int
+    variant: str
+    dimension: int
+    max_evals: int
+    checkpoints: list[int]
+    stop_when_solved: bool
+    versions: dict[str, str]
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.label, f"F{self.function}", self.variant, f"{self.dimension}D"]))
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        """What its rows have in common. The label is left out, so that studies share runs."""
+        return {
+            "algorithm": self.algorithm.name,
+            "suite": self.suite,
+            "function": self.function,
+            "variant": self.variant,
+            "dimension": self.dimension,
+            "max_evals": self.max_evals,
+            "checkpoints": self.checkpoints,
+            "settings": json.dumps(settings_of(self.algorithm), sort_keys=True),
+            **self.versions,
+        }
+
+    @cached_property
+    def key(self) -> str:
+        """Covers everything that decides a run, but its seed."""
+        return digest(FORMAT_VERSION, self.columns, self.stop_when_solved)
+
+    @property
+    def cost(self) -> int:
+        """Roughly proportional to the time of one run."""
+        return self.max_evals * self.dimension
+
+    def problem(self) -> Problem:
+        return problem(self.suite, self.function, self.dimension, self.variant)
+
+
+def run_cell(cell: Cell, seeds: Sequence[int]) -> pa.Table:
+    objective = cell.problem()
+    warm_up(objective, cell.algorithm)
+    rows = [_run(cell, objective, seed) for seed in seeds]
+    if versions(cell.algorithm, cell.suite, cell.dimension) != cell.versions:
+        raise RuntimeError("the code or the policy changed while the study ran")
+    return pa.Table.from_pylist(rows, SCHEMA)
+
+
+def _run(cell: Cell, objective: Problem, seed: int) -> dict[str, Any]:
+    start = time.process_time()
+    outcome = solve(objective, cell.algorithm, cell.max_evals, seed, cell.checkpoints, cell.stop_when_solved)
+    seconds = time.process_time() - start
+    optimum = objective.optimum or 0.0
+    return {
+        **cell.columns,
+        "seed": seed,
+        "error": outcome.fun - optimum,
+        "value": outcome.fun,
+        "evaluations": outcome.nfev,
+        "solved_at": outcome.solved_at,
+        **{f"spent_{purpose}": outcome.spent[purpose] for purpose in PURPOSES},
+        "seconds": seconds,
+        "curve": outcome.trace - optimum,
+    }

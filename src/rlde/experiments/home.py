@@ -1,0 +1,19 @@
+"""Where the caches and the MLflow store live, and how their entries are named."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+
+def home() -> Path:
+    """`RLDE_HOME`, else `.rlde` at the root of the enclosing project, else in the current folder."""
+    if chosen := os.environ.get("RLDE_HOME"):
+        return Path(chosen).expanduser().resolve()
+    here = Path.cwd()
+    roots = (folder for folder in (here, *here.parents) if (folder / "pyproject.toml").is_file())
+    return next(roots, here) / ".rlde"
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]

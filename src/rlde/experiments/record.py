@@ -1,0 +1,100 @@
+"""A study's record, with the caveat that says how it differs from the study at full size."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from rlde.control.checkpoint import Checkpoint
+from rlde.experiments.cell import settings_of
+from rlde.experiments.plan import Plan
+from rlde.results import StudyRecord, TrainingRecord
+from rlde.training.catalogue import TRAININGS
+
+
+def record_of(plan: Plan, full: Plan) -> StudyRecord:
+    """`full` is the paper's study, or for any other the same study without its profile."""
+    functions = plan.functions_by_dimension
+    policies = {policy.hash: policy for _, _, policy in _policies(plan)}
+    differences = [*_problem_changes(plan, full), *_algorithm_changes(plan, full), *_training_changes(plan)]
+    original = "the paper's study" if full.paper else "the full study"
+    return StudyRecord(
+        name=plan.name,
+        title=f"{plan.title or _join(plan.algorithms)} on {plan.benchmark.title}",
+        profile=plan.profile,
+        caveat=f"Differs from {original}: {'; '.join(dict.fromkeys(differences))}." if differences else "",
+        labels=list(plan.algorithms),
+        reference=plan.reference or next(iter(plan.algorithms)),
+        suite=plan.suite,
+        suite_title=plan.benchmark.title,
+        numbering=plan.benchmark.numbering,
+        functions=functions,
+        variants=plan.variant_list,
+        seeds=plan.seed_list,
+        stop_when_solved=plan.stop_when_solved,
+        paper=plan.paper,
+        numbers=plan.numbers if plan.suite == full.suite else {},
+        curve_functions=[f for f in plan.curve_functions or [] if any(f in row for row in functions.values())],
+        trainings=[_training_record(policy) for policy in policies.values()],
+    )
+
+
+def _training_record(policy: Checkpoint) -> TrainingRecord:
+    made = {key: policy.record[key] for key in ("suite", "seconds", "curves")}
+    return TrainingRecord(algorithm=policy.algorithm, dimension=policy.dimension, **made)
+
+
+def _policies(plan: Plan) -> Iterator[tuple[str, int, Checkpoint]]:
+    for label, algorithm in plan.algorithms.items():
+        for dimension in plan.functions_by_dimension:
+            if policy := algorithm.checkpoint(dimension):
+                yield label, dimension, policy
+
+
+def _problem_changes(plan: Plan, full: Plan) -> Iterator[str]:
+    if (runs := len(plan.seed_list)) != len(full.seed_list):
+        yield f"{runs} run{'s' * (runs > 1)} a problem instead of {len(full.seed_list)}"
+    ours, theirs = plan.functions_by_dimension, full.functions_by_dimension
+    if plan.suite != full.suite:
+        yield f"{plan.benchmark.title} instead of {full.benchmark.title}"
+    if list(ours) != list(theirs):
+        yield f"D = {_join(ours)} instead of {_join(theirs)}"
+    if plan.functions and plan.functions not in theirs.values():
+        count = max(map(len, theirs.values()))
+        yield f"{_join(f'F{function}' for function in plan.functions)} instead of its {count} functions"
+    if plan.variant_list != full.variant_list and plan.suite == full.suite:
+        yield f"the variants {_join(plan.variant_list)} instead of {_join(full.variant_list)}"
+    for d in ours:
+        if d in theirs and plan.budget(d) != full.budget(d):
+            yield f"{plan.budget(d):,} evaluations at {d}D instead of {full.budget(d):,}"
+    yield from _changes({"stop_when_solved": plan.stop_when_solved}, dict(full))
+
+
+def _algorithm_changes(plan: Plan, full: Plan) -> Iterator[str]:
+    if missing := [label for label in full.algorithms if label not in plan.algorithms]:
+        yield f"without {_join(missing)}"
+    if added := [label for label in plan.algorithms if label not in full.algorithms]:
+        yield f"with {_join(added)} added"
+    changed: dict[str, list[str]] = {}
+    for label in (label for label in plan.algorithms if label in full.algorithms):
+        for change in _changes(settings_of(plan.algorithms[label]), settings_of(full.algorithms[label])):
+            changed.setdefault(change, []).append(label)
+    for change, labels in changed.items():
+        yield f"{change} for {_join(labels)}"
+
+
+def _training_changes(plan: Plan) -> Iterator[str]:
+    for label, dimension, policy in _policies(plan):
+        full = TRAININGS[policy.algorithm].model_validate({}).model_dump(mode="json")
+        if changes := _join(_changes(policy.record["settings"], full)):
+            yield f"{label} trained with {changes}"
+        if policy.dimension != dimension:
+            yield f"{label} uses its {policy.dimension}D policy at {dimension}D"
+
+
+def _changes(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in ours.items():
+        if value != (original := theirs.get(key)):
+            yield f"{key}={value} instead of {'the default' if original is None else original}"
+
+
+def _join(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))

@@ -1,0 +1,110 @@
+"""MLflow's copy of trainings and cells, on SQLite. Only the parent process writes it."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock
+
+from rlde.control.checkpoint import Checkpoint
+from rlde.experiments.cell import Cell, settings_of
+from rlde.experiments.home import digest, home
+from rlde.results import RUNS_FILE
+
+# MLflow reads these on import, which is why it is imported late; that also saves two seconds.
+ENVIRONMENT = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # its job runners take 2 GB
+}
+KEY = "rlde.key"
+
+Series = Mapping[str, Iterable[tuple[int, float]]]  # by metric, its steps and values
+
+
+def _store() -> str:
+    return f"sqlite:///{(home() / 'mlflow.db').as_posix()}"
+
+
+def serve(port: int) -> None:
+    """Become MLflow's web server, for this machine alone."""
+    home().mkdir(parents=True, exist_ok=True)
+    options = ["--backend-store-uri", _store(), "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts", *options]
+    artifacts = ["--default-artifact-root", (home() / "artifacts").as_uri()]
+    os.execve(sys.executable, command + artifacts, os.environ | ENVIRONMENT)
+
+
+class Tracker:
+    """One MLflow experiment. What it holds already is not logged again."""
+
+    def __init__(self, experiment: str) -> None:
+        os.environ.update(ENVIRONMENT)
+        from mlflow import MlflowClient
+
+        home().mkdir(parents=True, exist_ok=True)
+        with FileLock(home() / "mlflow.lock"):  # two processes that create the database collide
+            self._client = MlflowClient(_store())
+            if found := self._client.get_experiment_by_name(experiment):
+                self._experiment = found.experiment_id
+                if found.lifecycle_stage == "deleted":  # its name stays taken
+                    self._client.restore_experiment(self._experiment)
+            else:
+                self._experiment = self._client.create_experiment(experiment, (home() / "artifacts").as_uri())
+        self._logged = set()
+        for run in self._runs():
+            if run.info.status == "FINISHED":
+                self._logged.add(run.data.tags.get(KEY))
+            elif run.info.status == "RUNNING":  # left open by a process that was stopped
+                self._client.set_terminated(run.info.run_id, "KILLED")
+
+    def _runs(self) -> Iterator[Any]:
+        yield from (page := self._client.search_runs([self._experiment]))
+        while page.token:
+            yield from (page := self._client.search_runs([self._experiment], page_token=page.token))
+
+    def log_cell(self, cell: Cell, runs: pa.Table) -> None:
+        seeds = runs["seed"].to_pylist()
+        if (key := digest(cell.key, cell.label, seeds)) in self._logged:
+            return
+        params = {name: value for name, value in cell.columns.items() if name not in ("checkpoints", "settings")}
+        params |= {"seeds": len(seeds), "stop_when_solved": cell.stop_when_solved}
+        errors = runs["error"].to_numpy()
+        series: Series = {
+            "error": zip(seeds, errors, strict=True),
+            "median_curve": zip(cell.checkpoints, np.median(runs["curve"].to_pylist(), axis=0), strict=True),
+            "mean_error": [(0, errors.mean())],
+            "median_error": [(0, np.median(errors))],
+            "mean_seconds": [(0, runs["seconds"].to_numpy().mean())],
+        }
+        with TemporaryDirectory() as folder:
+            pq.write_table(runs, artefact := Path(folder, RUNS_FILE))
+            self._log(key, str(cell), params | settings_of(cell.algorithm), series, artefact)
+
+    def log_training(self, policy: Checkpoint, file: Path) -> None:
+        if (key := digest(policy.hash, policy.record["settings"])) in self._logged:
+            return
+        made = policy.record
+        params = {"algorithm": policy.algorithm, "dimension": policy.dimension, "policy_hash": policy.hash}
+        params |= {"code_version": made["code_version"], **made["settings"]}
+        series: Series = {name: enumerate(curve, start=1) for name, curve in made["curves"].items()}
+        self._log(key, file.stem, params, {**series, "seconds": [(0, made["seconds"])]}, file)
+
+    def _log(self, key: str, name: str, params: dict[str, Any], series: Series, artefact: Path) -> None:
+        from mlflow.entities import Metric, Param
+
+        now = int(time.time() * 1000)
+        metrics = [Metric(metric, float(y), now, x) for metric, points in series.items() for x, y in points]
+        run = self._client.create_run(self._experiment, tags={KEY: key}, run_name=name).info.run_id
+        self._client.log_batch(run, metrics, [Param(param, str(value)) for param, value in params.items()])
+        self._client.log_artifact(run, str(artefact))
+        self._client.set_terminated(run)
+        self._logged.add(key)
