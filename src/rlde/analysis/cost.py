@@ -1,0 +1,21 @@
+"""What the runs cost, and what the reference's extra time buys."""
+
+import pandas as pd
+
+from rlde.analysis.verdicts import VERDICTS
+
+
+def run_times(runs: pd.DataFrame) -> pd.DataFrame:
+    """A row an algorithm: the mean CPU seconds and evaluations of a run."""
+    times = runs.groupby("label", sort=False)[["seconds", "evaluations"]].mean()
+    return times.assign(microseconds_per_evaluation=1e6 * times["seconds"] / times["evaluations"])
+
+
+def performance_cost(counts: pd.DataFrame, seconds: pd.Series, reference: str) -> pd.DataFrame:
+    """RL-DE's ratio (its section 4.2.4): the share of significant wins over the share of extra time.
+
+    The ratio is NaN against a rival that is no faster, as there is no overhead to divide by.
+    """
+    wins = counts["better"] / counts[VERDICTS].sum(axis=1)
+    overhead = seconds[reference] / seconds[counts.index] - 1
+    return pd.DataFrame({"wins": wins, "overhead": overhead, "ratio": wins / overhead.where(overhead > 0)})

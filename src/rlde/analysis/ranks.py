@@ -1,0 +1,56 @@
+"""Comparisons over a whole suite. `means` has a row a problem and a column an algorithm."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rlde.analysis.verdicts import ALPHA, holm, resolved, verdicts
+
+
+def ranks(means: pd.DataFrame) -> pd.DataFrame:
+    """1 is best; tied algorithms share the mean of their ranks."""
+    return pd.DataFrame(resolved(means), means.index, means.columns).rank(axis=1)
+
+
+def first_places(means: pd.DataFrame) -> pd.DataFrame:
+    """True for each best mean, shared or not. Where all tie, nobody is first."""
+    ranked = ranks(means)
+    return ranked.eq(ranked.min(axis=1), axis=0) & ranked.lt(ranked.max(axis=1), axis=0)
+
+
+def friedman(means: pd.DataFrame) -> tuple[float, float]:
+    """χ², corrected for ties, and its p-value. Needs three algorithms."""
+    if not first_places(means).any(axis=None):
+        return 0.0, 1.0  # the tie correction would divide by zero
+    statistic, p = stats.friedmanchisquare(*resolved(means).T)
+    return float(statistic), float(p)
+
+
+def nemenyi(means: pd.DataFrame) -> tuple[pd.DataFrame, float]:
+    """The p-value of every pair, and the least significant difference of mean ranks (Demšar 2006)."""
+    from scikit_posthocs import posthoc_nemenyi_friedman
+
+    n, k = means.shape
+    p = posthoc_nemenyi_friedman(resolved(means)).set_axis(means.columns).set_axis(means.columns, axis=1)
+    return p, float(stats.studentized_range.isf(ALPHA, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n)))
+
+
+def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """Wilcoxon's two-sided test, a row a rival. `r_plus` sums the ranks where the reference is better."""
+    settled = pd.DataFrame(resolved(means), columns=means.columns)
+    rows = {}
+    for rival in means.columns.drop(reference):
+        gains = resolved(settled[rival] - settled[reference])
+        decided = gains[gains != 0]
+        ranked = stats.rankdata(np.abs(decided))
+        rows[rival] = {
+            "lower": (gains > 0).sum(),
+            "equal": (gains == 0).sum(),
+            "higher": (gains < 0).sum(),
+            "r_plus": ranked[decided > 0].sum(),
+            "r_minus": ranked[decided < 0].sum(),
+            "p": stats.wilcoxon(gains).pvalue if decided.size else 1.0,
+        }
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
+    table["p_holm"] = holm(table["p"].to_numpy())
+    return table.assign(verdict=verdicts(table["p_holm"], table["r_plus"] - table["r_minus"]))

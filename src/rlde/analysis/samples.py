@@ -1,0 +1,53 @@
+"""Comparisons on one problem at a time. `errors` has a row a cell and a column a seed."""
+
+from math import comb
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from rlde.analysis.verdicts import VERDICTS, resolved, verdicts
+
+
+def welch(errors: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """Welch's two-sided t-test, a row for each rival's cell. Needs two seeds."""
+    ours, theirs, index = _pairs(errors, reference)
+    seeds = errors.shape[1]
+    gain = resolved(theirs.mean(axis=1) - ours.mean(axis=1))
+    test = stats.ttest_ind_from_stats
+    with np.errstate(divide="ignore", invalid="ignore"):  # two constant samples: p is 0, or 1 if they agree
+        p = test(gain, theirs.std(axis=1, ddof=1), seeds, 0, ours.std(axis=1, ddof=1), seeds, False).pvalue
+    p = np.where(gain == 0, 1.0, p)
+    return pd.DataFrame({"p": p, "verdict": verdicts(p, gain)}, index)
+
+
+def rank_sum(errors: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """The two-sided rank-sum test and A12: the chance that a run of the reference beats a rival's run."""
+    ours, theirs, index = _pairs(errors, reference)
+    seeds = errors.shape[1]
+    u, p = np.empty((2, len(index)))
+    # SciPy chooses one method for a whole batch, so a tie on one problem would change the others' p.
+    tied = (np.diff(np.sort(np.hstack([ours, theirs]))) == 0).any(axis=1)
+    for batch in (tied, ~tied):
+        if batch.any():
+            u[batch], p[batch] = stats.mannwhitneyu(theirs[batch], ours[batch], axis=1)
+    p = np.maximum(p, least_rank_sum_p(seeds))  # with ties, the normal approximation can undercut it
+    a12 = u / seeds**2
+    return pd.DataFrame({"p": p, "a12": a12, "verdict": verdicts(p, a12 - 0.5)}, index)
+
+
+def least_rank_sum_p(seeds: int) -> float:
+    """The exact p-value of two samples that do not overlap."""
+    return 2 / comb(2 * seeds, seeds)
+
+
+def count_verdicts(tests: pd.DataFrame) -> pd.DataFrame:
+    """A row a rival: on how many problems the reference is better, tied and worse."""
+    found = pd.DataFrame({verdict: tests["verdict"] == verdict for verdict in VERDICTS})
+    return found.groupby("label", sort=False).sum()
+
+
+def _pairs(errors: pd.DataFrame, reference: str) -> tuple[np.ndarray, np.ndarray, pd.Index]:
+    rivals = errors[errors.index.get_level_values("label") != reference]
+    ours = errors.xs(reference, level="label").reindex(rivals.index.droplevel("label"))
+    return np.sort(resolved(ours)), np.sort(resolved(rivals)), rivals.index

@@ -1,0 +1,103 @@
+"""Studies in, a report out: one web page, and a file for each of its tables and figures."""
+
+from collections.abc import Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rlde.analysis.comparison import comparisons
+from rlde.reports import wording
+from rlde.reports.canvas import render
+from rlde.reports.document import Block, Note, Stamp, Table
+from rlde.reports.export import slug, to_csv, to_latex
+from rlde.reports.parts import accuracy, cost, counts, curves, ranking
+from rlde.results import Study, StudyRecord, replacing
+
+# A part that yields nothing for a study gets no heading.
+PARTS = {
+    "Missing runs": accuracy.missing,
+    "Ranking": ranking.mean_ranks,
+    "Tests over the suite": ranking.signed_ranks,
+    "Tests on each function": counts.counts,
+    "Final errors": accuracy.errors,
+    "Convergence": curves.convergence,
+    "Cost": cost.cost,
+    "Training": curves.learning,
+}
+
+
+def write_report(studies: Sequence[Study], output: Path) -> Path:
+    """Write `index.html`, `tables/` and `figures/` into `output`, and return the path of the page."""
+    names: set[str] = set()
+    sections = [_section(study, output, names) for study in studies]
+    templates = Environment(
+        loader=PackageLoader("rlde.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = output / "index.html"
+    _write(page, templates.get_template("report.html").render(sections=sections).encode())
+    return page
+
+
+def _section(study: Study, output: Path, names: set[str]) -> dict[str, Any]:
+    record, compared = study.record, comparisons(study)
+    name, parts = _claim(record.name, names), []
+    for title, part in PARTS.items():
+        if blocks := [_publish(block, record, output, name, names) for block in part(record, compared)]:
+            parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})
+    return {"id": name, "record": record, "facts": _facts(study), "parts": parts}
+
+
+def _publish(block: Block, record: StudyRecord, output: Path, study: str, names: set[str]) -> dict[str, Any]:
+    """Write a block's own files, and return what the page shows of it. Every exhibit is stamped here."""
+    if isinstance(block, Note):
+        return {"note": block}
+    name, stamp = _claim(f"{study}_{block.key}", names), Stamp.of(block, record)
+    if isinstance(block, Table):
+        svg = ""
+        files = {
+            "CSV": (f"tables/{name}.csv", to_csv(block, stamp).encode()),
+            "LaTeX": (f"tables/{name}.tex", to_latex(block, stamp, name).encode()),
+        }
+    else:
+        svg, pdf = render(block, stamp.caption(block), name)
+        files = {"PDF": (f"figures/{name}.pdf", pdf)}
+    for path, content in files.values():
+        _write(output / path, content)
+    links = {label: path for label, (path, _) in files.items()}
+    return {"id": name, "exhibit": block, "stamp": stamp, "svg": svg, "links": links}
+
+
+def _facts(study: Study) -> dict[str, str]:
+    record, runs = study.record, study.runs
+    budgets = runs.groupby("dimension")["max_evals"].unique()
+    return {
+        "Functions": f"{record.suite_title}, {record.numbering}",
+        "Variants": ", ".join(record.variants),
+        "Evaluations": "; ".join(
+            f"{' or '.join(f'{budget:,}' for budget in sorted(found))} at {dimension}D"
+            for dimension, found in budgets.items()
+        ),
+        "Runs": f"{len(runs):,}, with {wording.count(len(record.seeds), 'seed')} planned for each cell",
+        "Reference": record.reference,
+        "Profile": record.profile,
+        "Code version": ", ".join(sorted(runs["code_version"].dropna().unique())),
+    }
+
+
+def _claim(text: str, names: set[str]) -> str:
+    """A name for an anchor or a file, which nothing else in the report has."""
+    options = chain([slug(text)], (f"{slug(text)}-{number}" for number in count(2)))
+    name = next(option for option in options if option not in names)
+    names.add(name)
+    return name
+
+
+def _write(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)

@@ -1,0 +1,97 @@
+"""The look shared by all figures, and their way into SVG and PDF."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from io import BytesIO, StringIO
+from typing import Any
+
+from matplotlib import style
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from rlde.reports.document import Chart
+
+WIDTH = 9.0  # inches
+INK, QUIET, RULE = "#1c2430", "#5d6878", "#d9dee6"
+# Okabe and Ito's colours, which colour-blind readers can tell apart, then Tol's.
+COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#7b52ab", "#8d96a3"]
+DASHES = ["-", "--", ":", "-."]
+PRINT_FONTS = ["STIXGeneral", "DejaVu Sans"]  # STIX matches a paper's Times, and embeds far faster
+STYLE = {
+    "text.parse_math": False,  # a $ in a label is a dollar
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "font.size": 9,
+    "text.color": INK,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # an automatic position measures every tick again
+    "axes.labelcolor": QUIET,
+    "axes.edgecolor": QUIET,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": RULE,
+    "grid.linewidth": 0.5,
+    "xtick.color": QUIET,
+    "ytick.color": QUIET,
+    "legend.frameon": False,
+}
+
+Pens = dict[str, dict[str, Any]]
+
+
+def pens(labels: Sequence[str], reference: str = "") -> Pens:
+    """A line style for each label. The reference is dark, heavy and on top."""
+    rivals = [label for label in labels if label != reference]
+    styles: Pens = {reference: {"color": INK, "linestyle": "-", "linewidth": 1.9, "zorder": 3}}
+    for number, label in enumerate(rivals):
+        lap, colour = divmod(number, len(COLOURS))
+        styles[label] = {"color": COLOURS[colour], "linestyle": DASHES[lap % len(DASHES)], "linewidth": 1.2}
+    return {label: styles[label] for label in labels}
+
+
+def set_grid(figure: Figure, rows: int, height: float, **options: Any) -> None:
+    """Size the figure for rows of `height` inches. Fixed margins cost far less than a layout engine."""
+    figure.set_size_inches(WIDTH, rows * height)
+    margin = 1 / (rows * height)
+    figure.subplots_adjust(0.08, 0.45 * margin, 0.99, 1 - 0.3 * margin, hspace=0.75 / (height - 0.75), **options)
+
+
+def add_legend(figure: Figure, styles: Pens) -> None:
+    most = max(1, 115 // (max(map(len, styles)) + 5))  # characters across the figure
+    figure.legend(
+        [Line2D([], [], **pen) for pen in styles.values()],
+        list(styles),
+        loc="lower center",
+        bbox_to_anchor=(0.53, 1),
+        ncols=min(most, len(styles)),
+        columnspacing=1.3,
+        handlelength=1.6,
+    )
+
+
+def render(chart: Chart, caption: str, name: str) -> tuple[str, bytes]:
+    """An <svg> element, and a PDF file that has the caption printed below the figure."""
+    svg, pdf = StringIO(), BytesIO()
+    # The salt keeps the ids of a page's figures apart, and the same from one build to the next.
+    with style.context(["default", STYLE, {"svg.hashsalt": name}]):
+        figure = Figure()
+        chart.draw(figure)
+        box = figure.get_tightbbox().padded(0.08)
+        anonymous = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        figure.savefig(svg, format="svg", bbox_inches=box, metadata=anonymous)
+
+        lines = textwrap.wrap(caption, int(box.width * 19))
+        left, top = (box.x0 + 0.08) / figure.get_figwidth(), (box.y0 - 0.05) / figure.get_figheight()
+        figure.text(left, top, "\n".join(lines), size=7.5, color=QUIET, va="top")
+        for text in figure.findobj(Text):
+            text.set_fontfamily(PRINT_FONTS)
+        page = Bbox.from_extents(box.x0, box.y0 - 0.15 - 0.135 * len(lines), box.x1, box.y1)
+        figure.savefig(pdf, format="pdf", bbox_inches=page, metadata={"CreationDate": None})
+    element = svg.getvalue()[svg.getvalue().index("<svg") :]
+    element = re.sub(r'<g id="[^"]*"', "<g", element)  # matplotlib numbers each figure's groups from 1
+    return element, pdf.getvalue()

@@ -1,0 +1,85 @@
+"""What a report is made of, in no particular file format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from math import ceil
+from typing import TYPE_CHECKING, Literal
+
+import pandas as pd
+
+from rlde.results import StudyRecord
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_COLUMNS = 10  # beside the row names; a wider table continues below
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""  # a second, quieter line
+    mark: Literal["", "best", "better", "worse", "absent"] = ""
+    sign: str = ""  # a superscript
+
+    def bold(self, condition: bool) -> "Cell":
+        return replace(self, mark="best") if condition else self
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit:
+    kind: str  # with the dimension, names its files and finds the paper's number for it
+    dimension: int | None = None
+    title: str
+    legend: str  # how to read it
+
+    @property
+    def key(self) -> str:
+        return self.kind if self.dimension is None else f"{self.kind}_{self.dimension}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Exhibit):
+    data: pd.DataFrame  # tidy and unrounded, for the CSV file
+    header: list[str]
+    rows: list[list[Cell]]  # each starts with its name
+    totals: list[list[Cell]] = field(default_factory=list)
+
+    def panels(self) -> list[list[int]]:
+        """The columns, in even groups that fit a page. Each group repeats the row names."""
+        columns = range(1, len(self.header))
+        size = ceil(len(columns) / ceil(len(columns) / MAX_COLUMNS))
+        return [[0, *columns[start : start + size]] for start in range(0, len(columns), size)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(Exhibit):
+    draw: Callable[["Figure"], None]
+
+
+Block = Note | Table | Chart
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What an exhibit must still say once it is lifted out of the report."""
+
+    source: str  # the paper's counterpart: "RL-DE Table 2"
+    numbering: str
+    caveat: str
+
+    @classmethod
+    def of(cls, exhibit: Exhibit, record: StudyRecord) -> "Stamp":
+        number = record.numbers.get(exhibit.key) or record.numbers.get(exhibit.kind)
+        source = f"{record.paper} {number}".strip() if number else ""
+        return cls(source, f"{record.suite_title}, {record.numbering}", record.caveat)
+
+    def caption(self, exhibit: Exhibit) -> str:
+        title = f"{exhibit.title} (after {self.source})" if self.source else exhibit.title
+        return f"{title}. {exhibit.legend} Functions: {self.numbering}. {self.caveat}".strip()

@@ -1,0 +1,61 @@
+"""Which dimensions a test applies to, and the table layout that most tests share."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from rlde.analysis.comparison import Comparison
+from rlde.reports.document import Cell, Note
+from rlde.results import StudyRecord
+
+ABSENT = Cell("–", mark="absent")
+
+
+def obstacle(
+    comparison: Comparison, *, algorithms: int = 1, problems: int = 1, seeds: int = 1, reference: str = ""
+) -> str:
+    """Why a test with these needs cannot be made; empty if it can."""
+    if comparison.means.empty:
+        return "no problem has all its runs"
+    if reference and reference not in comparison.means:
+        return f"the reference, {reference}, has no complete results"
+    for noun, needed, found in (
+        ("algorithms", algorithms, comparison.means.shape[1]),
+        ("problems", problems, comparison.means.shape[0]),
+        ("seeds", seeds, comparison.errors.shape[1]),
+    ):
+        if found < needed:
+            return f"it needs at least {needed} {noun} and has {found}"
+    return ""
+
+
+def usable(what: str, comparisons: Sequence[Comparison], **needs: Any) -> Generator[Note, None, list[Comparison]]:
+    """Yield a note for the dimensions that fall short of `needs`, and return the others."""
+    reasons: dict[str, list[Comparison]] = {}
+    for comparison in comparisons:
+        reasons.setdefault(obstacle(comparison, **needs), []).append(comparison)
+    passed = reasons.pop("", [])
+    for reason, failed in reasons.items():
+        yield Note(f"{what} is left out at {dimensions(failed)}: {reason}.")
+    return passed
+
+
+def dimensions(comparisons: Sequence[Comparison]) -> str:
+    return ", ".join(f"{comparison.dimension}D" for comparison in comparisons)
+
+
+def rivals(record: StudyRecord) -> list[str]:
+    return [label for label in record.labels if label != record.reference]
+
+
+def by_dimension(
+    tables: Mapping[int, pd.DataFrame], labels: Sequence[str], cell: Callable[[Any], Cell]
+) -> dict[str, Any]:
+    """A Table's data, header and rows: a row a dimension, and a column a label of the tables' indexes."""
+    rows = []
+    for dimension, table in tables.items():
+        cells = {row.Index: cell(row) for row in table.itertuples()}
+        rows.append([Cell(f"{dimension}D"), *(cells.get(label, ABSENT) for label in labels)])
+    data = pd.concat(tables, names=["dimension", "label"]).reset_index()
+    return {"data": data, "header": ["Dimension", *labels], "rows": rows}

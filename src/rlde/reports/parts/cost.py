@@ -1,0 +1,75 @@
+"""Run times, training times and the performance-cost ratio."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from rlde.analysis.comparison import Comparison
+from rlde.analysis.cost import performance_cost, run_times
+from rlde.analysis.samples import count_verdicts, welch
+from rlde.reports.document import Block, Cell, Note, Table
+from rlde.reports.parts.common import by_dimension, rivals, usable
+from rlde.reports.wording import amount
+from rlde.results import StudyRecord
+
+
+def cost(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    timed = yield from usable("Timing", comparisons)
+    times = {each.dimension: run_times(each.runs) for each in timed}
+    if times:
+        yield Table(
+            kind="times",
+            title="Run times",
+            legend="Mean CPU time of one run, and of one evaluation, the objective included and training not.",
+            **by_dimension(times, record.labels, _time),
+        )
+    for each in timed:
+        extra = (each.runs["evaluations"] / each.runs["max_evals"] - 1).groupby(each.runs["label"]).mean()
+        for label, share in extra[extra > 0].items():
+            text = f"At {each.dimension}D, {label} spent {amount(100 * share)}% more evaluations than its budget."
+            yield Note(text, warning=True)
+    if record.trainings:
+        yield _training_times(record)
+
+    reference = record.reference
+    rated = yield from usable("The performance-cost ratio", timed, algorithms=2, seeds=2, reference=reference)
+    ratios = {
+        each.dimension: performance_cost(
+            count_verdicts(welch(each.errors, reference)), times[each.dimension]["seconds"], reference
+        ).assign(reference=reference)
+        for each in rated
+    }
+    if ratios:
+        yield Table(
+            kind="performance_cost",
+            title="Performance-cost ratio",
+            legend=f"The share of problems on which {reference} is significantly better by Welch's test, over "
+            f"its extra run time; both are given below the ratio. There is no ratio where {reference} is no "
+            "slower. Losses and training time do not enter it.",
+            **by_dimension(ratios, rivals(record), _ratio),
+        )
+
+
+def _time(row: Any) -> Cell:
+    return Cell(f"{amount(row.seconds)} s", f"{amount(row.microseconds_per_evaluation)} µs")
+
+
+def _ratio(row: Any) -> Cell:
+    detail = f"{row.wins:.0%} / {row.overhead:+,.0%}".replace("-", "−")
+    return Cell(f"{row.ratio:.2f}", detail) if row.overhead > 0 else Cell("no slower", detail, "absent")
+
+
+def _training_times(record: StudyRecord) -> Table:
+    data = pd.DataFrame([training.model_dump(exclude={"curves"}) for training in record.trainings])
+    return Table(
+        kind="training_times",
+        title="Training times",
+        legend="CPU time, spent once for each policy.",
+        data=data,
+        header=["Algorithm", "Trained on", "Dimension", "Time"],
+        rows=[
+            [Cell(row.algorithm), Cell(row.suite), Cell(f"{row.dimension}D"), Cell(f"{amount(row.seconds)} s")]
+            for row in record.trainings
+        ],
+    )

@@ -1,0 +1,53 @@
+"""On how many problems the reference differs significantly from each rival."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rlde.analysis.comparison import Comparison
+from rlde.analysis.samples import count_verdicts, least_rank_sum_p, rank_sum, welch
+from rlde.analysis.verdicts import ALPHA
+from rlde.reports.document import Block, Cell, Note, Table
+from rlde.reports.parts.common import by_dimension, rivals, usable
+from rlde.results import StudyRecord
+
+
+def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    reference, seeds = record.reference, len(record.seeds)
+    tested = yield from usable("Testing each function", comparisons, algorithms=2, seeds=2, reference=reference)
+    if not tested:
+        return
+    legend = (
+        f"Problems on which {reference} is significantly better / not significantly different / significantly "
+        f"worse (two-sided, α = {ALPHA} a problem, {seeds} runs)."
+    )
+    tables = {
+        each.dimension: count_verdicts(welch(each.errors, reference)).assign(reference=reference) for each in tested
+    }
+    yield Table(
+        kind="welch",
+        title="Welch's t-test on each function",
+        legend=legend,
+        **by_dimension(tables, rivals(record), lambda row: _tally(row, f"{_share(row):.0%} better")),
+    )
+
+    if least_rank_sum_p(seeds) >= ALPHA:
+        yield Note(f"With {seeds} seeds the rank-sum test cannot reach p < {ALPHA}, so it finds only ties.")
+    for each in tested:
+        tests = rank_sum(each.errors, reference)
+        effect = tests.groupby("label")["a12"].mean()
+        tables[each.dimension] = count_verdicts(tests).assign(mean_a12=effect, reference=reference)
+    yield Table(
+        kind="rank_sum",
+        title="The rank-sum test on each function",
+        legend=f"{legend} A12 is the chance that a run of {reference} beats a run of the rival, averaged over "
+        "the problems; 0.5 means no effect.",
+        **by_dimension(tables, rivals(record), lambda row: _tally(row, f"A12 = {row.mean_a12:.2f}")),
+    )
+
+
+def _share(row: Any) -> float:
+    return row.better / (row.better + row.tie + row.worse)
+
+
+def _tally(row: Any, detail: str) -> Cell:
+    return Cell(f"{row.better} / {row.tie} / {row.worse}", detail)

@@ -1,0 +1,54 @@
+"""Convergence curves and learning curves."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from rlde.analysis.comparison import Comparison, problem_name
+from rlde.analysis.convergence import featured_problems, summarise_curves
+from rlde.reports import figures
+from rlde.reports.canvas import pens
+from rlde.reports.document import Block, Chart
+from rlde.reports.parts.common import usable
+from rlde.reports.wording import count
+from rlde.results import StudyRecord
+
+
+def convergence(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    drawn = yield from usable("Convergence", comparisons)
+    all_styles, runs = pens(record.labels, record.reference), count(len(record.seeds), "run")
+    for each in drawn:
+        curves = summarise_curves(each.runs)
+        styles = {label: all_styles[label] for label in each.means}
+        problems = featured_problems(each.means, record.curve_functions)
+        legend = f"The best error so far over {runs}; errors below 1e-8 are drawn at 1e-8."
+        requested = problems[0][0] in record.curve_functions
+        if not requested and min(each.means.shape) > 1:
+            legend += " This problem has the widest ratio of worst to best mean error."
+        yield Chart(
+            # The paper's number belongs to the paper's functions only.
+            kind="convergence" if requested or not record.curve_functions else "other_convergence",
+            dimension=each.dimension,
+            title=f"Convergence on {', '.join(problem_name(*one) for one in problems)} at {each.dimension}D",
+            legend=legend,
+            draw=partial(figures.convergence, curves=curves, problems=problems, styles=styles),
+        )
+        if len(each.means) > len(problems):
+            yield Chart(
+                kind="overview",
+                dimension=each.dimension,
+                title=f"Convergence on every problem at {each.dimension}D",
+                legend=f"The median error of {runs} against evaluations, up to the budget. Each panel has its "
+                "own logarithmic scale, whose ends it names; the steep start is cut off.",
+                draw=partial(figures.overview, curves=curves, styles=styles),
+            )
+
+
+def learning(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    logged = [training for training in record.trainings if training.curves]
+    for algorithm in dict.fromkeys(training.algorithm for training in logged):
+        yield Chart(
+            kind=f"learning_{algorithm}",
+            title=f"Learning curves of {algorithm}",
+            legend="What each training logged, a value an epoch, on the suite that the key names.",
+            draw=partial(figures.learning, trainings=[one for one in logged if one.algorithm == algorithm]),
+        )
