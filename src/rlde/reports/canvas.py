@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from io import BytesIO, StringIO
+from math import ceil
 from typing import Any
 
 from matplotlib import style
@@ -14,7 +15,7 @@ from matplotlib.transforms import Bbox
 
 from rlde.reports.document import Chart
 
-WIDTH = 9.0  # inches
+WIDTH = 9.8  # inches
 INK, QUIET, RULE = "#1c2430", "#5d6878", "#d9dee6"
 # Okabe and Ito's colours, which colour-blind readers can tell apart, then Tol's.
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#7b52ab", "#8d96a3"]
@@ -62,13 +63,14 @@ def set_grid(figure: Figure, rows: int, height: float, **options: Any) -> None:
 
 
 def add_legend(figure: Figure, styles: Pens) -> None:
-    most = max(1, 115 // (max(map(len, styles)) + 5))  # characters across the figure
+    widths = [len(label) + 6 for label in styles]  # in characters, of which about 135 fit in a line
+    most = len(styles) if sum(widths) <= 135 else max(1, 135 // max(widths))
     figure.legend(
         [Line2D([], [], **pen) for pen in styles.values()],
         list(styles),
         loc="lower center",
         bbox_to_anchor=(0.53, 1),
-        ncols=min(most, len(styles)),
+        ncols=ceil(len(styles) / ceil(len(styles) / most)),
         columnspacing=1.3,
         handlelength=1.6,
     )

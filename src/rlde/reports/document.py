@@ -12,7 +12,7 @@ from rlde.results import StudyRecord
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_COLUMNS = 10  # beside the row names; a wider table continues below
+MAX_COLUMNS = 9  # beside the row names; a wider table continues below
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,14 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
 from rlde.analysis.comparison import PROBLEM, problem_name
 from rlde.reports.canvas import INK, QUIET, WIDTH, Pens, add_legend, pens, set_grid
+from rlde.reports.wording import short
 from rlde.results import SOLVED, TrainingRecord
 
 
@@ -18,13 +20,13 @@ def critical_difference(figure: Figure, ranks: pd.Series, p: pd.DataFrame, least
     from scikit_posthocs import critical_difference_diagram
 
     figure.set_size_inches(WIDTH, 1.1 + 0.15 * len(ranks))
-    axes = figure.add_axes((0.2, 0.02, 0.6, 0.8))
+    axes = figure.add_axes((0.18, 0.02, 0.64, 0.8))
     artists = critical_difference_diagram(
         ranks,
         p,
         ax=axes,
-        label_fmt_left="{label}  {rank:.2f} ",
-        label_fmt_right=" {rank:.2f}  {label}",
+        label_fmt_left="{label} ({rank:.2f})\N{NO-BREAK SPACE}",
+        label_fmt_right="\N{NO-BREAK SPACE}({rank:.2f}) {label}",
         color_palette={label: styles[label]["color"] for label in ranks.index},
         elbow_props={"linewidth": 1.1},
         marker_props={"s": 22},
@@ -51,11 +53,7 @@ def convergence(figure: Figure, curves: pd.DataFrame, problems: list[tuple[int, 
             left.plot(x, mean, **pen)
             right.plot(x, median, **pen)
             right.fill_between(x, lower, upper, color=pen["color"], alpha=0.14, linewidth=0)
-        left.set(yscale="log", ylabel="Error")
-        low, high = left.get_ylim()
-        left.yaxis.set_major_locator(_log_ticks(high / low))
-        left.yaxis.set_minor_locator(NullLocator())
-        left.yaxis.set_major_formatter("{x:.0e}" if high / low > 1e3 else "{x:g}")
+        _error_axis(left)
         left.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         left.xaxis.set_major_formatter(EngFormatter(sep=""))
         for axes, what in ((left, "mean"), (right, "median and quartiles")):
@@ -65,10 +63,16 @@ def convergence(figure: Figure, curves: pd.DataFrame, problems: list[tuple[int, 
     add_legend(figure, styles)
 
 
-def _log_ticks(ratio: float) -> LogLocator | MaxNLocator:
-    if ratio < 10:
-        return MaxNLocator(5)
-    return LogLocator(subs=(1, 2, 5) if ratio < 200 else (1,), numticks=8)
+def _error_axis(axes: Axes) -> None:
+    """A logarithmic scale whose ticks stay readable over many decades or a fraction of one."""
+    axes.set(yscale="log", ylabel="Error")
+    low, high = axes.get_ylim()
+    if high < 10 * low:
+        axes.yaxis.set(major_locator=MaxNLocator(5), major_formatter="{x:.9g}")
+    else:
+        ticks = LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,), numticks=8)
+        axes.yaxis.set(major_locator=ticks, major_formatter=lambda y, _: short(y))
+    axes.yaxis.set_minor_locator(NullLocator())
 
 
 def overview(figure: Figure, curves: pd.DataFrame, styles: Pens) -> None:
@@ -76,34 +80,44 @@ def overview(figure: Figure, curves: pd.DataFrame, styles: Pens) -> None:
     by_problem = curves.groupby(PROBLEM, sort=False)
     columns = min(6, max(3, len(by_problem)))
     rows = ceil(len(by_problem) / columns)
-    figure.set_size_inches(WIDTH, rows * 7.2 / columns)
+    figure.set_size_inches(WIDTH, 0.8 * WIDTH * rows / columns)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, columns), ylim=(-rows, 0))
     axes.set_axis_off()
-    size = np.array([0.92, 0.72])
+    size = np.array([0.92, 0.74])
     frames, lines = [], {label: list[np.ndarray]() for label in styles}
     for number, (problem, cells) in enumerate(by_problem):
         corner = np.array([number % columns + 0.04, -(number // columns) - 0.94])
         frames.append(corner + size * [(0, 0), (1, 0), (1, 1), (0, 1)])
-        logs = [np.log10(np.maximum(median, SOLVED)) for median in cells["median"]]
-        # The first tenth of a run spans many decades, and would flatten the rest.
-        budget = max(x[-1] for x in cells["evaluations"])
-        low = min(y[-1] for y in logs)
-        high = max(np.interp(budget / 10, x, y) for x, y in zip(cells["evaluations"], logs, strict=True))
-        high = max(high, low + 0.01) if high > np.log10(SOLVED) else max(low + 1, *(y[0] for y in logs))
-        for (*_, label), x, y in zip(cells.index, cells["evaluations"], logs, strict=True):
-            start = np.interp(-high, -y, x)  # where the curve enters the panel
-            points = np.column_stack([np.maximum(x, start) / budget, (np.minimum(y, high) - low) / (high - low)])
-            lines[label].append(corner + size * (0.04 + 0.92 * points))
+        paths, low, high = _fit_panel(cells)
+        for (*_, label), path in zip(cells.index, paths, strict=True):
+            lines[label].append(corner + size * (0.04 + 0.92 * path))
         x, y = corner + size * (0, 1.05)
         axes.text(x, y, problem_name(*problem), size=8, in_layout=False)
-        scale = f"{10**high:.3g}\n{10**low:.3g}"
         x, y = corner + size * 0.97
-        axes.text(x, y, scale.replace("\n", " to "), size=6, color=QUIET, ha="right", va="top", in_layout=False)
+        scale = f"{short(10**high)} to {short(10**low)}"
+        axes.text(x, y, scale, size=6.5, color=QUIET, ha="right", va="top", in_layout=False)
     axes.add_collection(PolyCollection(frames, facecolor="#f4f6f9", zorder=0), autolim=False)
     for label, pen in styles.items():
-        thin = pen | {"linewidth": 0.65 * pen["linewidth"]}
+        thin = pen | {"linewidth": 0.7 * pen["linewidth"]}
         axes.add_collection(LineCollection(lines[label], **thin), autolim=False)
     add_legend(figure, styles)
+
+
+def _fit_panel(cells: pd.DataFrame) -> tuple[list[np.ndarray], float, float]:
+    """The median curves within the unit square, and the log10 of the errors at its bottom and top."""
+    logs = [np.log10(np.maximum(median, SOLVED)) for median in cells["median"]]
+    curves = list(zip(cells["evaluations"], logs, strict=True))
+    budget, low = max(x[-1] for x, _ in curves), min(y[-1] for y in logs)
+    # The first tenth of a run spans many decades, and would flatten the rest.
+    high = max(np.interp(budget / 10, x, y) for x, y in curves)
+    if high < low + 0.01:  # nothing happens after it
+        high = max(low + 0.01, *(y[0] for y in logs))
+    paths = []
+    for x, y in curves:
+        entry = np.interp(-high, -y, x) if y[0] > high else 0
+        heights = (np.minimum(y, high) - low) / (high - low)
+        paths.append(np.column_stack([np.maximum(x, entry) / budget, heights]))
+    return paths, low, high
 
 
 def learning(figure: Figure, trainings: Sequence[TrainingRecord]) -> None:

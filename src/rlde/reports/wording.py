@@ -1,5 +1,6 @@
 """Numbers and lists as a reader sees them."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -8,6 +9,11 @@ import numpy as np
 
 def error(value: float) -> str:
     return f"{value:.2e}" if value else "0"
+
+
+def short(value: float) -> str:
+    """At most three significant digits, in little room: 0.25, 300, 1.2e4, 1e-8."""
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.3g}")
 
 
 def p_value(p: float) -> str:

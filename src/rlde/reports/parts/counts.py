@@ -27,7 +27,7 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
         kind="welch",
         title="Welch's t-test on each function",
         legend=legend,
-        **by_dimension(tables, rivals(record), lambda row: _tally(row, f"{_share(row):.0%} better")),
+        **by_dimension(tables, rivals(record), lambda row: _tally(row, f"wins {_share(row):.0%}")),
     )
 
     if least_rank_sum_p(seeds) >= ALPHA:

@@ -1,0 +1,71 @@
+import math
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rlde.analysis.ranks import first_places, friedman, nemenyi, ranks, signed_rank
+from rlde.analysis.verdicts import holm
+
+PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "published"
+
+
+def test_friedman_on_a_unanimous_ranking():
+    # Rank sums 4, 8, 12 give χ² = 12 / (4·3·4) · 224 − 48 = 8; with two degrees of freedom, p = exp(−χ²/2).
+    means = pd.DataFrame([[1.0, 2.0, 3.0]] * 4)
+    assert friedman(means) == pytest.approx((8, math.exp(-4)))
+
+
+def test_tiny_errors_and_rounding_noise_tie():
+    means = pd.DataFrame([[0, 9e-9, 2e-8], [300.0, 300 + 5e-13, 300 - 5e-13]], columns=list("ABC"))
+    assert ranks(means).to_numpy().tolist() == [[1.5, 1.5, 3], [2, 2, 2]]
+    assert first_places(means).sum().to_dict() == {"A": 1, "B": 1, "C": 0}
+
+
+def test_identical_algorithms_tie():
+    means = pd.DataFrame({label: [0.0, 1.0, 7.0] for label in "ABC"})
+    assert friedman(means) == (0, 1)
+    assert signed_rank(means, "A")[["p", "p_holm", "verdict"]].to_numpy().tolist() == [[1, 1, "tie"]] * 2
+    assert (nemenyi(means)[0] == 1).all(axis=None)
+
+
+def test_signed_rank_on_a_worked_example():
+    # Against B, only the smallest of 8 differences goes the other way: 2 of 256 sign patterns are as extreme.
+    steps = np.arange(1.0, 9)
+    means = pd.DataFrame({"B": 10 + steps * [-1, 1, 1, 1, 1, 1, 1, 1], "A": 10.0, "C": 10 - steps})
+    found = signed_rank(means, "A")
+    assert found.loc["B"].tolist() == [7, 0, 1, 35, 1, 4 / 256, 4 / 256, "better"]
+    assert found.loc["C"].tolist() == [0, 0, 8, 0, 36, 2 / 256, 4 / 256, "worse"]
+
+
+def test_the_verdict_follows_the_corrected_p():
+    steps = np.arange(1.0, 7)
+    found = signed_rank(pd.DataFrame({"A": 0.0, "B": steps, "C": steps}), "A")
+    assert found.loc["B", ["p", "p_holm", "verdict"]].tolist() == [2 / 64, 4 / 64, "tie"]
+
+
+def test_holm_steps_down_and_stays_monotone():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm([0.7, 0.6]).tolist() == [1, 1]
+
+
+def test_critical_difference_of_demsars_example():
+    # Demšar (2006) compares 4 classifiers on 14 data sets: CD = 2.569 · sqrt(4·5 / (6·14)) = 1.25.
+    p, least = nemenyi(pd.DataFrame([[1.0, 2, 3, 4]] * 14, columns=list("DCBA")))
+    assert least == pytest.approx(1.25, abs=0.005)
+    assert (p.loc["D"] < 0.05).to_dict() == {"D": False, "C": False, "B": True, "A": True}
+
+
+@pytest.mark.skipif(not PUBLISHED.is_dir(), reason="the RL-DE authors' results are not beside the checkout")
+def test_the_rlde_authors_means_give_their_statistics():
+    authors = pd.read_csv(PUBLISHED / "rlde_authors.csv").set_index(["suite", "dimension"]).sort_index()
+    tables = pd.read_csv(PUBLISHED / "rlde_statistics.csv", index_col="algorithm").groupby(["suite", "dimension"])
+    assert len(tables) == 6
+    for key, expected in tables:
+        means = authors.loc[key].pivot_table("mean_value", "function", "algorithm")[expected.index]
+        assert ranks(means).mean().to_dict() == pytest.approx(expected["mean_rank"].to_dict(), abs=1e-4)
+        assert friedman(means)[1] == pytest.approx(expected["friedman_p"].iloc[0], rel=1e-3, abs=0)
+        assert first_places(means).sum().to_dict() == expected["first_places"].to_dict()
+        p = expected["wilcoxon_p_vs_rlde"].dropna().to_dict()
+        assert signed_rank(means, "RL-DE")["p"].to_dict() == pytest.approx(p, rel=1e-3)
