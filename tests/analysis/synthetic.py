@@ -45,7 +45,6 @@ def make_study(error=None, **fields):
                     "seconds": 3 / (1 + place),
                     "checkpoints": (budget * progress).round().astype(int),
                     "curve": final + 1e4 * (1 - progress) ** (12 - place % 8),
-                    "code_version": "0.1.0",
                 }
             )
     return Study(record, pa.Table.from_pylist(rows, SCHEMA).to_pandas())

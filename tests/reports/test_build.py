@@ -142,7 +142,7 @@ def test_missing_runs_are_named_and_never_ranked(tmp_path):
     shown = text(report(tmp_path, study))
     assert "runs are missing from 4 of its 9 cells" in shown
     assert "B 10D 2–4 F3" in shown
-    assert "C 10D 0–4 F1, F3, F4" in shown
+    assert "C 10D 0–4 F1, 3–4" in shown
     assert "2 of 5 runs missing" in shown
     ranks = pd.read_csv(tmp_path / "tables" / "demo_friedman.csv")
     assert ranks[["label", "problems"]].to_numpy().tolist() == [["A", 2], ["B", 2]]

@@ -23,7 +23,7 @@ class Comparison:
     runs: pd.DataFrame  # the study's rows behind `errors`, in the same order
 
 
-def problem_name(function: int, variant: str) -> str:
+def problem_name(function: int | str, variant: str) -> str:
     return f"F{function} {variant}".strip()
 
 

@@ -86,7 +86,6 @@ def _facts(study: Study) -> dict[str, str]:
         "Runs": f"{len(runs):,}, with {wording.count(len(record.seeds), 'seed')} planned for each cell",
         "Reference": record.reference,
         "Profile": record.profile,
-        "Code version": ", ".join(sorted(runs["code_version"].dropna().unique())),
     }
 
 

@@ -12,8 +12,6 @@ from rlde.results import StudyRecord
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_COLUMNS = 9  # beside the row names; a wider table continues below
-
 
 @dataclass(frozen=True)
 class Cell:
@@ -50,11 +48,12 @@ class Table(Exhibit):
     header: list[str]
     rows: list[list[Cell]]  # each starts with its name
     totals: list[list[Cell]] = field(default_factory=list)
+    max_columns: int = 9  # beside the row names; a wider table continues below
 
     def panels(self) -> list[list[int]]:
         """The columns, in even groups that fit a page. Each group repeats the row names."""
         columns = range(1, len(self.header))
-        size = ceil(len(columns) / ceil(len(columns) / MAX_COLUMNS))
+        size = ceil(len(columns) / ceil(len(columns) / self.max_columns))
         return [[0, *columns[start : start + size]] for start in range(0, len(columns), size)]
 
 

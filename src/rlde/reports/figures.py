@@ -90,7 +90,7 @@ def overview(figure: Figure, curves: pd.DataFrame, styles: Pens) -> None:
         frames.append(corner + size * [(0, 0), (1, 0), (1, 1), (0, 1)])
         paths, low, high = _fit_panel(cells)
         for (*_, label), path in zip(cells.index, paths, strict=True):
-            lines[label].append(corner + size * (0.04 + 0.92 * path))
+            lines[label].append(corner + size * (0.04 + path * (0.92, 0.8)))
         x, y = corner + size * (0, 1.05)
         axes.text(x, y, problem_name(*problem), size=8, in_layout=False)
         x, y = corner + size * 0.97

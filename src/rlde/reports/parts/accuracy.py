@@ -30,14 +30,15 @@ def missing(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[
     short["missing_seeds"] = short["missing_seeds"].map(wording.spans)
     rows = []
     for (label, dimension, seeds), group in short.groupby(["label", "dimension", "missing_seeds"], sort=False):
-        problems = ", ".join(map(problem_name, group["function"], group["variant"]))
+        functions = group.groupby("variant", sort=False)["function"].agg(wording.spans)
+        problems = "; ".join(map(problem_name, functions, functions.index))
         rows.append([Cell(label), Cell(f"{dimension}D"), Cell(seeds), Cell(problems)])
     yield Table(
         kind="missing",
         title="Missing runs",
         legend="Planned runs that are absent or have no finite error.",
         data=short[["dimension", *CELL, "runs", "missing_seeds"]],
-        header=["Algorithm", "Dimension", "Seeds", "Problems"],
+        header=["Algorithm", "Dimension", "Seed numbers", "Problems"],
         rows=rows,
     )
 

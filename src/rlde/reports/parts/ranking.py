@@ -43,6 +43,7 @@ def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterat
         kind="friedman",
         title="Mean ranks and Friedman's test",
         legend="Algorithms are ranked on each problem by mean error; 1 is best. Bold: the best mean rank.",
+        max_columns=12,
         **layout,
     )
 
@@ -86,8 +87,9 @@ def signed_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iter
             kind="wilcoxon",
             dimension=each.dimension,
             title=f"Wilcoxon's signed-rank test at {each.dimension}D",
-            legend=f"Two-sided, over the mean errors of {len(each.means)} problems. R+ sums the ranks where "
-            f"the mean of {reference} is lower. Bold: p < {ALPHA}. The verdict follows Holm's p.",
+            legend=f"Two-sided, over the mean errors of {len(each.means)} problems. The counts compare the "
+            f"mean of {reference} with the rival's, and R+ sums the ranks where it is lower. "
+            f"Bold: p < {ALPHA}. The verdict follows Holm's p.",
             data=table.reset_index().assign(dimension=each.dimension, reference=reference),
             header=["Rival", "Lower / equal / higher", "R+", "R−", "p", "Holm's p", f"{reference} is"],
             rows=rows,
