@@ -1,0 +1,84 @@
+"""What every algorithm has: checked settings, a first population and a way to run."""
+
+from abc import abstractmethod
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from rlde.control.checkpoint import Checkpoint
+from rlde.engine.meter import Meter
+from rlde.engine.population import Population, start
+from rlde.errors import InputError
+from rlde.numerics.random import Stream
+from rlde.numerics.sources import fingerprint
+from rlde.settings import Settings
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[int, Field(ge=1, le=10**6)]
+Rate = Annotated[float, Field(ge=0, le=10)]
+Repair = Literal["midpoint", "clip", "reflect", "redraw"]
+FinalSize = Annotated[int, Field(ge=4)] | None  # None keeps the first size
+
+MAX_EVALS = 10**12
+MAX_COORDINATES = 2 * 10**8  # population × dimension: 1.6 GB, and up to five times that with trials and archive
+
+
+class Algorithm(Settings):
+    """The fields are the settings, and their defaults are the authors'."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    fewest: ClassVar[int] = 4  # members that its mutations need
+
+    population: Count | None = None  # at the start; None is the authors' rule
+    repair: Repair = "midpoint"
+
+    def usual_size(self, dimension: int) -> int:
+        return 100
+
+    def size(self, dimension: int) -> int:
+        return self.population or max(self.usual_size(dimension), self.fewest)
+
+    def start(self, meter: Meter, rng: Stream, archive_rate: float = 0.0) -> Population:
+        return start(meter, rng, self.size(meter.tally.dimension), self.repair, archive_rate)
+
+    @abstractmethod
+    def run(self, meter: Meter, rng: Stream) -> None:
+        """Spend the meter's budget."""
+
+    def checkpoint(self, dimension: int) -> Checkpoint | None:
+        """The policy that a run uses, if the algorithm has one."""
+        return None
+
+    @property
+    def code_version(self) -> str:
+        return fingerprint(type(self).__module__, "rlde.algorithms.solve")
+
+    def check(self, dimension: int, max_evals: int) -> None:
+        size = self.size(dimension)
+        if not 1 <= max_evals <= MAX_EVALS:
+            raise InputError(f"max_evals={max_evals} must lie between 1 and {MAX_EVALS:.0e}.")
+        if size < self.fewest:
+            raise InputError(f"population={size} is too small: {self.title}'s mutation needs {self.fewest}.")
+        if size * dimension > MAX_COORDINATES:
+            raise InputError(
+                f"{self.title} would hold {size:,} points of {dimension:,} numbers, and the limit is "
+                f"{MAX_COORDINATES:,} numbers. Choose a smaller population."
+            )
+        self.checkpoint(dimension)
+
+
+class Shrinking(Algorithm):
+    """An algorithm whose population falls linearly to `final_population`."""
+
+    final_population: FinalSize = 4
+
+    def final_size(self, dimension: int) -> int:
+        return self.final_population or self.size(dimension)
+
+    def check(self, dimension: int, max_evals: int) -> None:
+        super().check(dimension, max_evals)
+        if self.final_size(dimension) > self.size(dimension):
+            raise InputError(
+                f"{self.title}'s final_population={self.final_population} exceeds its first, {self.size(dimension)}."
+            )

@@ -1,0 +1,30 @@
+"""Every algorithm, by name."""
+
+from typing import Any
+
+from rlde.algorithms.base import Algorithm
+from rlde.algorithms.de import DE
+from rlde.algorithms.ilshade import ILSHADE
+from rlde.algorithms.jade import JADE
+from rlde.algorithms.jso import JSO
+from rlde.algorithms.lshade import LSHADE
+from rlde.algorithms.lsrtde import LSRTDE
+from rlde.algorithms.mpede import MPEDE
+from rlde.algorithms.rlde import RLDE
+from rlde.algorithms.sade import SaDE
+from rlde.algorithms.shade import SHADE
+from rlde.errors import unknown
+
+_ALL: list[type[Algorithm]] = [DE, JADE, SaDE, SHADE, LSHADE, ILSHADE, JSO, MPEDE, LSRTDE, RLDE]
+ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
+
+
+def list_algorithms() -> list[str]:
+    """The names that `minimize` and `rlde run` accept."""
+    return list(ALGORITHMS)
+
+
+def configure(name: str, /, **settings: Any) -> Algorithm:
+    if name not in ALGORITHMS:
+        raise unknown("algorithm", name, ALGORITHMS)
+    return ALGORITHMS[name](**settings)

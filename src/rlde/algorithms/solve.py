@@ -1,0 +1,52 @@
+"""One run of an algorithm on a problem."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rlde.algorithms.base import Algorithm
+from rlde.conventions import PURPOSES
+from rlde.engine.meter import BEST, new_meter
+from rlde.numerics.arrays import Floats, Ints
+from rlde.numerics.random import stream
+from rlde.problems.problem import Problem
+
+
+@dataclass(frozen=True)
+class Outcome:
+    x: Floats
+    fun: float
+    nfev: int
+    solved_at: int | None  # evaluations until the error fell below 1e-8
+    spent: dict[str, int]  # by purpose
+    checkpoints: Ints
+    trace: Floats  # the best value so far at each checkpoint
+
+
+def solve(
+    problem: Problem,
+    algorithm: Algorithm,
+    max_evals: int,
+    seed: int,
+    checkpoints: Sequence[int] | None = None,
+    stop_when_solved: bool = False,
+) -> Outcome:
+    algorithm.check(problem.dimension, max_evals)
+    if checkpoints is None:
+        checkpoints = sorted({max_evals * k // 100 for k in range(1, 101)} - {0})
+    meter = new_meter(problem, max_evals, checkpoints, stop_when_solved)
+    algorithm.run(meter, stream(seed, problem.name))
+    tally = meter.tally
+    return Outcome(
+        x=meter.row(BEST).copy(),
+        fun=float(tally.best),
+        nfev=int(tally.spent),
+        solved_at=int(tally.solved_at) or None,
+        spent=dict(zip(PURPOSES, tally.spent_on.tolist(), strict=True)),
+        checkpoints=meter.checkpoints,
+        trace=meter.curve(),
+    )
+
+
+def warm_up(problem: Problem, algorithm: Algorithm) -> None:
+    """Compile or load all that a run needs, so that none of it is timed or repeated."""
+    solve(problem, algorithm, 15 * algorithm.size(problem.dimension), seed=0)

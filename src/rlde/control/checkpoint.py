@@ -1,0 +1,78 @@
+"""A trained policy on disk: plain arrays and a JSON record of how they were made, in one .npz file."""
+
+import hashlib
+import json
+import re
+import uuid
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rlde.errors import InputError
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parents[1] / "policies"
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    algorithm: str
+    dimension: int
+    arrays: dict[str, np.ndarray]
+    record: dict[str, Any]  # suite, settings, seconds, code_version, curves
+
+    @property
+    def filename(self) -> str:
+        return f"{self.algorithm}_{self.dimension}d.npz"
+
+    @cached_property
+    def hash(self) -> str:
+        """Of the arrays alone, so that a policy trained again to the same bits keeps its cached runs."""
+        content = b"".join(name.encode() + array.tobytes() for name, array in sorted(self.arrays.items()))
+        return hashlib.sha256(content).hexdigest()[:16]
+
+    def save(self, path: Path) -> None:
+        header = {"format_version": FORMAT_VERSION, "algorithm": self.algorithm, "dimension": self.dimension}
+        content: dict[str, Any] = {"header": json.dumps(header | {"record": self.record}), **self.arrays}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+        with draft.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, **content)
+        draft.replace(path)
+
+    @staticmethod
+    def load(path: Path) -> "Checkpoint":
+        try:
+            with Path(path).open("rb") as file:
+                arrays = dict(np.load(file, allow_pickle=False))
+            header = json.loads(str(arrays.pop("header")))
+            version = header.pop("format_version")
+        except (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            raise InputError(f"{path} is not a policy that `rlde train` wrote ({error}).") from None
+        if version != FORMAT_VERSION:
+            raise InputError(f"{path} has format version {version}, and this rlde reads {FORMAT_VERSION}. Upgrade it.")
+        return Checkpoint(arrays=arrays, **header)
+
+
+@lru_cache(maxsize=64)
+def _load(path: Path, stamp: tuple[int, int]) -> Checkpoint:
+    return Checkpoint.load(path)
+
+
+def find(algorithm: str, dimension: int, place: str | Path | None) -> Checkpoint:
+    """The policy in a file, or the one of the nearest dimension in a folder; by default a shipped one."""
+    path = SHIPPED if place is None else Path(place).expanduser()
+    if not path.is_file():
+        names = (re.fullmatch(rf"{algorithm}_(\d+)d", file.stem) for file in path.glob("*.npz"))
+        trained = sorted(int(name[1]) for name in names if name)
+        if not trained:
+            raise InputError(f"There is no {algorithm} policy at {path}. `rlde train` makes one.")
+        path /= f"{algorithm}_{min(trained, key=lambda d: max(d / dimension, dimension / d))}d.npz"
+    checkpoint = _load(path, (path.stat().st_mtime_ns, path.stat().st_ino))
+    if checkpoint.algorithm != algorithm:
+        raise InputError(f"{path} holds a policy of {checkpoint.algorithm}, not of {algorithm}.")
+    return checkpoint

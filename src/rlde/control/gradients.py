@@ -1,0 +1,38 @@
+"""The torch side of a flat network: a differentiable forward pass, and Adam."""
+
+from itertools import pairwise
+
+import torch
+from torch.optim.adam import adam
+
+from rlde.control.network import Sizes
+from rlde.numerics.arrays import Floats
+
+
+class Trainable:
+    """Shares its memory with `weights`, so the compiled loop sees each step at once."""
+
+    def __init__(self, weights: Floats, sizes: Sizes, rate: float) -> None:
+        self.flat, self.rate = torch.from_numpy(weights), rate
+        shapes = [shape for n, m in pairwise(sizes) for shape in ((n, m), (m,))]
+        lengths = [torch.Size(shape).numel() for shape in shapes]
+        *parts, rest = self.flat.split([*lengths, len(weights) - sum(lengths)])
+        self.layers = [part.view(shape).detach().requires_grad_() for part, shape in zip(parts, shapes, strict=True)]
+        self.extra = rest.detach().requires_grad_()  # what follows the network in `weights`
+        self.moments = [torch.zeros_like(self.flat)], [torch.zeros_like(self.flat)]
+        self.steps = [torch.zeros(())]
+
+    def __call__(self, x: torch.Tensor) -> torch.Tensor:
+        for k in range(0, len(self.layers), 2):
+            x = torch.addmm(self.layers[k + 1], x.relu() if k else x, self.layers[k])
+        return x
+
+    def descend(self, loss: torch.Tensor, max_norm: float) -> None:
+        """One step of Adam. Its functional form spares the optimiser class's slow import of the compiler."""
+        parts = torch.autograd.grad(loss, [*self.layers, self.extra], materialize_grads=True)
+        gradient = torch.cat([part.view(-1) for part in parts])
+        gradient *= max_norm / max(float(gradient.norm()), max_norm)
+        adam(
+            [self.flat], [gradient], *self.moments, [], self.steps, fused=True, lr=self.rate,
+            beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False,
+        )  # fmt: skip

@@ -1,0 +1,39 @@
+"""A small ReLU network as one flat array, which the compiled loop reads and torch updates in place.
+
+Each layer holds its inputs × outputs weights, then its biases.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from rlde.numerics.arrays import Floats
+from rlde.numerics.compiler import kernel, private
+
+Sizes = tuple[int, ...]  # of the input, the hidden layers and the output
+
+
+def initial_weights(sizes: Sizes, seed: int) -> Floats:
+    """Uniform within ±1/√inputs, as torch's `Linear` starts."""
+    generator = np.random.default_rng(seed)
+    return np.concatenate([generator.uniform(-1, 1, (n + 1) * m) / np.sqrt(n) for n, m in pairwise(sizes)])
+
+
+@private
+def _add_scaled(total: Floats, factor: float, row: Floats) -> None:
+    for j in range(len(total)):
+        total[j] += factor * row[j]
+
+
+@kernel
+def forward(weights: Floats, sizes: Sizes, units: Floats) -> None:
+    """`units` has room for all layers. It starts with the input, and ends with the output."""
+    for layer in range(len(sizes) - 1):
+        n, m = sizes[layer], sizes[layer + 1]
+        outputs = units[n : n + m]
+        for j, bias in enumerate(weights[n * m : (n + 1) * m]):
+            outputs[j] = bias
+        for i in range(n):
+            if layer == 0 or units[i] > 0.0:
+                _add_scaled(outputs, units[i], weights[i * m :])
+        weights, units = weights[(n + 1) * m :], units[n:]

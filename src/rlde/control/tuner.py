@@ -1,0 +1,107 @@
+"""PG-Tuner's decision process (RL-DE, section 3.3): state, action and reward.
+
+Actions live in the unit cube; the algorithm stretches them to its parameters' ranges.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rlde.control.network import forward, initial_weights
+from rlde.numerics.arrays import WIDTH, Floats, Records
+from rlde.numerics.compiler import inline, kernel, private
+from rlde.numerics.elementary import log2, minimum
+from rlde.numerics.lanes import copysign, fabs, load, store
+from rlde.numerics.random import Stream, normal
+
+STATES, ACTIONS = 8, 6
+SIZES = (STATES, 64, 64, ACTIONS)
+_TINY = 1e-8
+
+
+class Trajectory(NamedTuple):
+    """A row a generation."""
+
+    states: Floats
+    actions: Floats  # as drawn, before clipping
+    rewards: Floats
+
+
+def new_trajectory(length: int) -> Trajectory:
+    return Trajectory(np.zeros((length, STATES)), np.zeros((length, ACTIONS)), np.zeros(length))
+
+
+def initial_policy(seed: int, sigma: float) -> Floats:
+    """The network's weights, followed by log σ for each action."""
+    return np.append(initial_weights(SIZES, seed), np.full(ACTIONS, math.log(sigma)))
+
+
+@kernel
+def finite_values(members: Records, out: Floats) -> int:
+    """Copy the members' finite values, the least first, and count them."""
+    n = 0
+    for member in members:
+        out[n] = member.f
+        n += math.isfinite(member.f)
+    return n
+
+
+@inline
+def quantile(ordered: Floats, q: float) -> float:
+    """With linear interpolation, as NumPy's."""
+    position = q * (len(ordered) - 1)
+    low = int(position)
+    return ordered[low] * (1 - (position - low)) + ordered[math.ceil(position)] * (position - low)
+
+
+@kernel
+def observe(values: Floats, n: int, tau: float, state: Floats) -> None:
+    """Eqs. 21–24, from the first n `values`, in order. They are overwritten, in whole lanes."""
+    for i in range(0, n, WIDTH):
+        f = load(values, i)
+        store(values, i, copysign(math.log10(2) * log2(minimum(1.0 + fabs(f), 1e306)), f))
+    state[:] = 0.0
+    state[7] = math.log10(tau)
+    if n == 0:
+        return
+    logs, mean, variance = values[:n], 0.0, 0.0
+    for value in logs:
+        mean += value / n
+    for value in logs:
+        variance += (value - mean) ** 2 / n
+    median = quantile(logs, 0.5)
+    scale = abs(median) + _TINY
+    for k in range(5):
+        state[k] = (quantile(logs, k / 4) - median) / scale
+    state[5], state[6] = (mean - median) / scale, math.sqrt(variance) / scale
+
+
+@kernel
+def act(policy: Floats, state: Floats, units: Floats, rng: Stream, action: Floats) -> None:
+    """Eq. 25: a draw around μ = sigmoid(network(state)). `units` is scratch, sum(SIZES) long."""
+    for k in range(STATES):
+        units[k] = state[k]
+    forward(policy, SIZES, units)
+    for k in range(ACTIONS):
+        action[k] = normal(rng, 1 / (1 + math.exp(-units[k - ACTIONS])), math.exp(policy[k - ACTIONS]))
+
+
+@inline
+def front(values: Floats) -> tuple[float, float, float]:
+    """The three quantiles whose fall is rewarded."""
+    if len(values) == 0:
+        return math.nan, math.nan, math.nan
+    return values[0], quantile(values, 0.1), quantile(values, 0.25)
+
+
+@private
+def _gain(old: float, new: float) -> float:
+    return (old - new) / (abs(old) + _TINY)
+
+
+@inline
+def reward(old: tuple[float, float, float], new: tuple[float, float, float]) -> float:
+    """Eq. 27."""
+    G = _gain(old[0], new[0]) + 0.2 * _gain(old[1], new[1]) + 0.1 * _gain(old[2], new[2])
+    return math.copysign(math.log1p(abs(G)) / math.log(10), G) if math.isfinite(G) else 0.0

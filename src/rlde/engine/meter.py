@@ -1,0 +1,108 @@
+"""The meter: every evaluation of a run goes through it, and it keeps the best point and the trace."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rlde.conventions import PURPOSES, SOLVED
+from rlde.numerics.arrays import Floats, Ints, Record, padded, record, structure
+from rlde.numerics.compiler import inline, kernel
+from rlde.numerics.interpreter import reraise, signal_raised
+from rlde.problems.problem import Problem, compute
+
+TRIALS, WALKS, RESTARTS, REFINEMENT = range(len(PURPOSES))
+LOWER, UPPER, BEST = range(3)
+_PATIENCE = 20_000  # evaluations between looks for Ctrl-C
+
+_TALLY = structure(
+    function="i8",
+    context="i8",
+    dimension="i8",
+    budget="i8",
+    spent="i8",
+    spent_on=("i8", len(PURPOSES)),
+    best="f8",
+    optimum="f8",
+    solved_at="i8",
+    stop_when_solved="?",
+    traced="i8",  # checkpoints passed before the last improvement
+    next_look="i8",
+)
+
+
+class Meter(NamedTuple):
+    tally: Record
+    points: Floats  # the rows LOWER, UPPER and BEST
+    checkpoints: Ints
+    trace: Floats
+
+    def row(self, which: int) -> Floats:
+        return self.points[which, : self.tally.dimension]
+
+    def curve(self) -> Floats:
+        """The best value so far at each checkpoint."""
+        return np.where(np.arange(len(self.trace)) < self.tally.traced, self.trace, self.tally.best)
+
+
+def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), stop_when_solved: bool = False) -> Meter:
+    tally = record(
+        _TALLY,
+        function=problem.function,
+        context=problem.data,
+        dimension=problem.dimension,
+        budget=budget,
+        best=math.inf,
+        optimum=math.nan if problem.optimum is None else problem.optimum,
+        stop_when_solved=stop_when_solved,
+    )
+    points = padded(3, problem.dimension)
+    points[:BEST, : problem.dimension] = problem.bounds.T
+    return Meter(tally, points, np.array(checkpoints, np.int64), np.zeros(len(checkpoints)))
+
+
+@inline
+def remaining(meter: Meter) -> int:
+    tally = meter.tally
+    return 0 if tally.stop_when_solved and tally.solved_at else tally.budget - tally.spent
+
+
+@inline
+def progress(meter: Meter) -> float:
+    """τ, the share of the budget that is spent."""
+    return meter.tally.spent / meter.tally.budget
+
+
+@kernel
+def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
+    """Fill `values` from the first rows of `points` as far as the budget goes, and say how far that is.
+
+    NaN becomes +inf, the worst value.
+    """
+    tally, count, best = meter.tally, min(len(values), remaining(meter)), -1
+    if count == 0:
+        return 0
+    if tally.spent >= tally.next_look:
+        tally.next_look = tally.spent + _PATIENCE
+        if signal_raised():
+            reraise()
+    compute(tally.function, tally.context, points, values[:count])
+    for i in range(count):
+        if values[i] >= tally.best:
+            continue
+        if math.isnan(values[i]):
+            values[i] = math.inf
+            continue
+        while tally.traced < len(meter.trace) and meter.checkpoints[tally.traced] <= tally.spent + i:
+            meter.trace[tally.traced] = tally.best
+            tally.traced += 1
+        tally.best, best = values[i], i
+        if not tally.solved_at and tally.best - tally.optimum < SOLVED:
+            tally.solved_at = tally.spent + i + 1
+    if best >= 0:
+        for j in range(tally.dimension):
+            meter.points[BEST, j] = points[best, j]
+    tally.spent += count
+    tally.spent_on[purpose] += count
+    return count

@@ -1,0 +1,39 @@
+"""Keeping members in order of value when only some of them change."""
+
+from rlde.numerics.arrays import Records, structure
+from rlde.numerics.compiler import kernel, private
+
+MEMBER = structure(f="f8", row="i4", changed="i4")
+
+
+@private
+def _merge(left: Records, right: Records, out: Records) -> None:
+    """Works from the back, so `out` may start where `left` does. Ties go to `right` first."""
+    i, j = len(left) - 1, len(right) - 1
+    while i >= 0 and j >= 0:
+        a, b = left[i], right[j]
+        from_left = a.f >= b.f
+        out[i + j + 1] = a if from_left else b
+        i, j = i - from_left, j - 1 + from_left
+    for k in range(i + 1):
+        out[k] = left[k]
+    for k in range(j + 1):
+        out[k] = right[k]
+
+
+@kernel
+def rerank(members: Records, spare: Records) -> None:
+    """Sort the members marked as changed, and merge them with the rest. `spare` is twice as long."""
+    kept, n = 0, 0
+    for i in range(len(members)):
+        changed = members[i].changed
+        members[i].changed = 0
+        spare[n] = members[i]
+        members[kept] = members[i]
+        kept, n = kept + 1 - changed, n + changed
+    fresh, other, width = spare[:n], spare[n : 2 * n], 1
+    while width < n:
+        for start in range(0, n, 2 * width):
+            _merge(fresh[start : start + width], fresh[start + width : start + 2 * width], other[start:])
+        fresh, other, width = other, fresh, 2 * width
+    _merge(members[:kept], fresh, members)

@@ -1,0 +1,94 @@
+"""How kernels are compiled, and where the machine code is kept."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import register_jitable
+from platformdirs import user_cache_dir
+
+from rlde.numerics.sources import fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate, so they run without reference counting. There is no fastmath: NaN and
+# infinity keep their meaning.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_FOLDER = Path(numba.config.CACHE_DIR or user_cache_dir("rlde")) / "kernels"
+_LOCK = FileLock(_FOLDER / "lock")
+
+
+@contextmanager
+def _cache_of(function: Callable[..., Any]) -> Iterator[None]:
+    """Numba misses edits to a callee in another file, so the folder's name covers those too."""
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_FOLDER / fingerprint(function.__module__))
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+class _Announcer(event.Listener):
+    said = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.said:
+            print("rlde: compiling kernels, which are then kept for later runs.", file=sys.stderr)
+        self.said = True
+
+    def on_end(self, ended: event.Event) -> None:
+        """Nothing to add."""
+
+
+_ANNOUNCER = _Announcer()
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """One process compiles at a time; the others wait and then load what it stored."""
+    with global_compiler_lock, _LOCK, event.install_listener("numba:compile", _ANNOUNCER):
+        yield
+
+
+def kernel(function: Function, inline: bool = False) -> Function:
+    """Compile `function` on first use. It can be called from Python and from other kernels."""
+    with _cache_of(function):
+        options = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, "forceinline": inline}
+        dispatcher = numba.njit(**options, **_OPTIONS)(function)
+    compile_for = dispatcher.compile
+
+    def compile_once(arguments: tuple[numba.types.Type, ...]) -> Any:
+        with _compiling():  # unliteral, or each constant argument would get a version of its own
+            return compile_for(tuple(map(numba.types.unliteral, arguments)))
+
+    dispatcher.compile = compile_once
+    return cast(Function, dispatcher)
+
+
+def inline(function: Function) -> Function:
+    """A kernel small enough to be merged into its callers."""
+    return kernel(function, inline=True)
+
+
+def private(function: Function) -> Function:
+    """An inline kernel that only other kernels call, which spares compiling a wrapper for Python."""
+    return cast(Function, register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+@cache
+def _native(function: Callable[..., Any], signature: Any) -> Any:
+    with _compiling(), _cache_of(function):
+        return numba.cfunc(signature, cache=True, **_OPTIONS)(function)
+
+
+def address_of(function: Callable[..., Any], signature: Any) -> int:
+    """Compile `function` and give its address. Kernels that call it this way need not be compiled with it."""
+    return int(_native(function, signature).address)

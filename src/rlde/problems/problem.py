@@ -1,0 +1,53 @@
+"""What the engine minimises: a box, and a compiled function that evaluates a batch of points."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numba import types
+from numpy.typing import ArrayLike
+
+from rlde.errors import InputError
+from rlde.numerics.arrays import Floats
+from rlde.numerics.compiler import inline
+from rlde.numerics.interpreter import reraise
+from rlde.numerics.pointers import caller
+
+# (data, points, count, stride, values) → 0, or 1 with a Python exception pending.
+# All but the two sizes are addresses.
+OBJECTIVE = types.intp(types.intp, types.intp, types.intp, types.intp, types.intp)
+_call = caller(OBJECTIVE)
+
+
+@inline
+def compute(function: int, data: int, points: Floats, values: Floats) -> None:
+    """Fill `values` from as many rows of `points`."""
+    if _call(function, (data, points.ctypes.data, len(values), points.shape[1], values.ctypes.data)):
+        reraise()
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    name: str  # with the seed, it decides a run's random stream
+    bounds: Floats = field(repr=False)  # (D, 2)
+    optimum: float | None
+    function: int = field(repr=False)  # the address of an OBJECTIVE
+    data: int = field(repr=False)  # its first argument
+    owner: Any = field(repr=False)  # keeps alive what those addresses point to
+
+    @property
+    def dimension(self) -> int:
+        return len(self.bounds)
+
+    def __call__(self, x: ArrayLike) -> Any:
+        """The value of one point, or an array of them for a batch whose rows are points."""
+        points = np.ascontiguousarray(x, dtype=np.float64)
+        if points.ndim > 2 or points.shape[-1] != self.dimension:
+            raise InputError(
+                f"{self.name} takes a point of {self.dimension} numbers, or a batch with such rows; "
+                f"got the shape {np.shape(x)}."
+            )
+        batch = points.reshape(-1, self.dimension)
+        values = np.empty(len(batch))
+        compute(self.function, self.data, batch, values)
+        return values if points.ndim == 2 else float(values[0])

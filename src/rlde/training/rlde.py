@@ -1,0 +1,62 @@
+"""PG-Tuner's training (RL-DE, Algorithm 2): a few runs on each function, then one step of REINFORCE."""
+
+import math
+from concurrent.futures import Executor
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from rlde.algorithms.base import Count, Share
+from rlde.algorithms.rlde import RLDE, evolve
+from rlde.control.tuner import ACTIONS, Trajectory, initial_policy, new_trajectory
+from rlde.conventions import SOLVED
+from rlde.engine.meter import new_meter
+from rlde.numerics.arrays import Floats
+from rlde.numerics.random import stream
+from rlde.problems.problem import Problem
+from rlde.training.base import Log, Training
+
+
+class TunerTraining(Training):
+    algorithm, title = "rlde", "RL-DE training"
+
+    suite: str = "cec2014"
+    epochs: Count = 10
+    trajectories: Annotated[int, Field(ge=1, le=100)] = 5
+    evals_per_dimension: Annotated[int, Field(ge=100, le=10**5)] = 5000
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 1e-3
+    gamma: Share = 0.9
+    sigma: Annotated[float, Field(gt=0, le=1)] = 0.3  # at the start, as a share of each parameter's range
+
+    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
+        from rlde.control.reinforce import Reinforce  # torch is slow to import
+
+        policy = initial_policy(self.seed, self.sigma)
+        learner = Reinforce(policy, self.learning_rate, self.gamma)
+        for epoch in range(self.epochs):
+            returns, errors = [], []
+            for problem in problems:
+                played = list(threads.map(partial(self._play, policy, problem, epoch), range(self.trajectories)))
+                learner.update(*(trajectory for trajectory, _ in played))
+                returns += [trajectory.rewards.sum() for trajectory, _ in played]
+                errors += [math.log10(max(error, SOLVED)) for _, error in played]
+            sigma = np.exp(policy[-ACTIONS:]).mean()
+            log(
+                {
+                    "return": float(np.mean(returns)),
+                    "log10_error": float(np.mean(errors)),
+                    "sigma": float(sigma),
+                }
+            )
+        return {"policy": policy}
+
+    def _play(self, policy: Floats, problem: Problem, epoch: int, run: int) -> tuple[Trajectory, float]:
+        """One run without refinement. Those on one function in one epoch start from the same population."""
+        algorithm, keys = RLDE(refine_probability=0), ("training", self.seed, problem.name, epoch)
+        meter = new_meter(problem, self.evals_per_dimension * problem.dimension)
+        pop, episode = algorithm.begin(meter, stream(*keys))
+        trajectory = new_trajectory(math.ceil(meter.tally.budget / pop.state.n) - 1)
+        evolve(pop, meter, stream(*keys, run), episode, policy, trajectory)
+        return trajectory, meter.tally.best - meter.tally.optimum
