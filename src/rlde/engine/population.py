@@ -50,8 +50,8 @@ class Population(NamedTuple):
 def new_population(size: int, dimension: int, repair: str, archive_rate: float = 0.0) -> Population:
     state = record(
         _STATE,
-        size=size,
-        initial_size=size,
+        n=size,
+        initial_n=size,
         archive=size,
         archive_rate=archive_rate,
         repair=REPAIRS.index(repair),
