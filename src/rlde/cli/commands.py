@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, Field
 
 from rlde.cli.conf import pipelines
-from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim
+from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim, exhibits
 from rlde.cli.overrides import Overrides, parse
 from rlde.cli.study import plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
@@ -147,4 +147,8 @@ def _evaluate(plan: Plan, full: Plan, workers: int, output: Path) -> list[Failur
 def _write_report(folders: list[Path], output: Path) -> Path:
     from rlde.reports.build import write_report  # matplotlib and SciPy's statistics take seconds to load
 
-    return write_report([read_study(folder) for folder in folders], output).resolve()
+    earlier = exhibits(output)
+    page = write_report([read_study(folder) for folder in folders], output)
+    for stale in earlier - exhibits(output):  # or it would pass for a result of these studies
+        stale.unlink(missing_ok=True)
+    return page.resolve()

@@ -1,5 +1,6 @@
 """Keep results from replacing files that rlde did not write."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,3 +24,10 @@ def claim(folder: Path, names: Iterable[str]) -> None:
         manifest.write_text("".join(f"{name}\n" for name in sorted(ours.union(names))), encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write to the folder {folder}: {error.strerror}.") from None
+
+
+def exhibits(folder: Path) -> set[Path]:
+    """The tables and figures that belong to the report in `folder`: those that its page links to."""
+    page = folder / "index.html"
+    text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
+    return {folder / link for link in re.findall(r'href="((?:tables|figures)/[\w-]+\.\w+)"', text)}

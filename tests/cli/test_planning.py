@@ -1,0 +1,132 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rlde.algorithms.catalogue import ALGORITHMS, configure
+from rlde.cli.conf import options, pipelines
+from rlde.cli.overrides import parse
+from rlde.cli.study import FIELDS, plan_full_study, plan_study
+from rlde.cli.training import plan_trainings
+from rlde.errors import InputError
+from rlde.experiments.record import record_of
+from rlde.problems.suites import SUITES
+
+
+def plan(line):
+    return plan_study(parse(line.split()))
+
+
+def record(line):
+    overrides = parse(line.split())
+    return record_of(plan_study(overrides), plan_full_study(overrides))
+
+
+def test_every_algorithm_and_suite_is_an_option():
+    assert set(options("suite")) == set(SUITES)
+    everything = plan(f"algorithm=[{','.join(options('algorithm'))}]")
+    assert everything.algorithms == {kind.title: configure(name) for name, kind in ALGORITHMS.items()}
+
+
+def test_the_cec2017_study_is_the_papers():
+    study = plan("experiment=rlde_cec2017 profile=paper")
+    assert list(study.algorithms) == ["RL-DE", "DE", "SaDE", "SHADE", "L-SHADE", "iL-SHADE", "jSO", "MPEDE"]
+    assert {algorithm.population for algorithm in study.algorithms.values()} == {100}
+    assert study.algorithms["DE"].CR == 0.4
+    assert study.functions_by_dimension == {d: [1, *range(3, 31)] for d in (10, 30, 50, 100)}
+    assert (study.budget(30), len(study.seed_list), study.stop_when_solved) == (150_000, 30, False)
+
+
+def test_the_cec2022_study_has_the_competitions_budgets():
+    study = plan("experiment=rlde_cec2022")
+    assert {d: study.budget(d) for d in study.functions_by_dimension} == {10: 200_000, 20: 1_000_000}
+
+
+@pytest.mark.parametrize("profile", options("profile"))
+def test_dvc_trains_at_the_dimensions_that_the_studies_need(profile):
+    pipeline = pipelines()
+    for name, training in pipeline["trainings"].items():
+        lessons = plan_trainings(parse([f"algorithm={training['algorithm']}", f"profile={profile}"]))
+        users = [study for study, entry in pipeline["studies"].items() if entry["training"] == name]
+        needed = {d for user in users for d in plan(f"experiment={user} profile={profile}").dimension}
+        assert {lesson.dimension for lesson in lessons} == needed
+
+
+def test_the_command_line_beats_the_overlays():
+    study = plan(
+        "experiment=rlde_cec2017 profile=quick algorithm=[lshade,jso] seeds=7 dimension=[100,20] "
+        "max_evals=1e5 population=50 algorithm.jso.population=60 algorithm.lshade.memory=5"
+    )
+    assert study.algorithms == {
+        "L-SHADE": configure("lshade", population=50, memory=5),
+        "jSO": configure("jso", population=60),
+    }
+    assert (study.seed_list, study.dimension, study.budget(100)) == ([*range(1, 8)], [20, 100], 100_000)
+
+
+def test_named_options_beat_the_overlays():
+    study = plan("experiment=rlde_cec2017 profile=quick seeds=competition dimension=all algorithm=de")
+    assert len(study.seed_list) == 51
+    assert tuple(study.functions_by_dimension) == SUITES["cec2017"].dimensions
+    assert study.algorithms["DE"].CR == 0.4
+
+
+def test_one_algorithm_can_enter_twice():
+    study = plan("algorithm=lshade algorithm.small.name=lshade algorithm.small.population=20 reference=small")
+    assert study.algorithms == {"L-SHADE": configure("lshade"), "small": configure("lshade", population=20)}
+    assert study.reference == "small"
+
+
+def test_a_study_at_full_size_has_no_caveat():
+    assert record("algorithm=de seeds=2 functions=1").caveat == ""
+
+
+@pytest.mark.parametrize("experiment", options("experiment"))
+def test_the_shipped_policies_serve_the_papers_studies_at_full_size(experiment):
+    assert record(f"experiment={experiment} profile=paper").caveat == ""
+
+
+def test_the_caveat_names_every_departure():
+    found = record(
+        "experiment=rlde_cec2017 profile=quick algorithm=[de,jade,shade] functions=[1,5] population=50 "
+        "dimension=10 max_evals=2e4 stop_when_solved=true"
+    )
+    assert found.caveat.removeprefix("Differs from the paper's study: ").split("; ") == [
+        "5 runs a problem instead of 30",
+        "D = 10 instead of 10, 30, 50, 100",
+        "F1, F5 instead of its 29 functions",
+        "20,000 evaluations at 10D instead of 50,000",
+        "stop_when_solved=True instead of False",
+        "without RL-DE, SaDE, L-SHADE, iL-SHADE, jSO, MPEDE",
+        "with JADE added",
+        "population=50 instead of 100 for DE, SHADE.",
+    ]
+
+
+def test_a_profile_is_declared_outside_a_papers_study_too():
+    assert "5 runs a problem instead of 30" in record("algorithm=de profile=quick").caveat
+
+
+def test_another_suite_does_not_take_the_papers_table_numbers():
+    found = record("experiment=rlde_cec2017 suite=cec2014 algorithm=de")
+    assert found.numbers == {}
+    assert "CEC2014 instead of CEC2017" in found.caveat
+
+
+def test_training_settings_beat_the_profile():
+    lessons = plan_trainings(parse(["profile=smoke", "dimension=30", "training.rlde.seed=3", "seed=2", "epochs=7"]))
+    assert [(d, training.epochs, training.seed) for training, d in lessons] == [(30, 7, 3)]
+
+
+keys = st.sampled_from([*FIELDS, "algorithm", "population", "algorithm.de", "algorithm.de.F", "algorithm.x.name"])
+scalars = st.none() | st.booleans() | st.integers(-2, 40) | st.floats() | st.sampled_from(["de", "all", "", "é"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(keys, scalars | st.lists(scalars, max_size=2) | st.dictionaries(st.just("a"), scalars))
+def test_any_override_gives_cells_or_a_message(key, value):
+    try:
+        study = plan_study({"algorithm": "de", key: value})
+    except InputError as error:
+        assert len(str(error)) < 600  # noqa: PT017
+    else:
+        assert next(study.cells()).max_evals > 0
