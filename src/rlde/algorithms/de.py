@@ -29,5 +29,5 @@ def _evolve(pop: Population, meter: Meter, rng: Stream, F: float, CR: float) -> 
         for i, trial in enumerate(pop.trials):
             trial.F, trial.CR = F, CR
             rand_1(trial, pop.members, i, rng)
-        compete(pop, meter, rng, len(pop.trials), True)
+        compete(pop, meter, rng)
         select(pop)

@@ -74,7 +74,7 @@ def _evolve(
             trial.F, trial.CR = min(trial.F, most_F), max(trial.CR, least_CR)
             leader = other(rng, elite, (i if tau < 0.5 else -1,))
             current_to_pbest_1(trial, members, i, rng, leader, weight * trial.F, archive_of(pop.state))
-        compete(pop, meter, rng, n, True)
+        compete(pop, meter, rng)
         k = remember(memory, k, pop, True, 0.5)
         archive_parents(pop, rng)
         select(pop)

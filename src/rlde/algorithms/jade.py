@@ -29,7 +29,7 @@ def _evolve(pop: Population, meter: Meter, rng: Stream, means: Record, p: float,
         for i, trial in enumerate(pop.trials):
             sample(trial, means, rng)
             current_to_pbest_1(trial, pop.members, i, rng, pbest(rng, n, p), trial.F, archive_of(pop.state))
-        compete(pop, meter, rng, n, True)
+        compete(pop, meter, rng)
         follow(means, pop, ANY_STRATEGY, c)
         archive_parents(pop, rng)
         select(pop)

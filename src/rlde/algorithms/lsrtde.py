@@ -1,7 +1,6 @@
 """L-SRTDE (Stanovov and Semenkin, 2024): F and the elite's size follow the success rate.
 
-It keeps two populations: the latest accepted trials, and the best found. The original takes one trial
-at a time; this takes a generation at a time.
+It keeps two populations: `new`, a ring of the latest accepted trials, and `top`, the best found.
 """
 
 import math
@@ -10,7 +9,7 @@ import numpy as np
 
 from rlde.algorithms.base import Count, Repair, Shrinking
 from rlde.engine.adaptation import new_memory, remember
-from rlde.engine.crossover import compete
+from rlde.engine.crossover import compete_some
 from rlde.engine.meter import Meter, remaining
 from rlde.engine.mutation import other, towards
 from rlde.engine.population import Population, put, reduce_linearly, reorder
@@ -24,6 +23,7 @@ class LSRTDE(Shrinking):
 
     repair: Repair = "redraw"
     memory: Count = 5
+    batch: Count = 8  # trials bred at a time; the original's 1 is several times slower
 
     def usual_size(self, dimension: int) -> int:
         return 20 * dimension
@@ -36,29 +36,13 @@ class LSRTDE(Shrinking):
         new.x[n : 2 * n] = new.x[:n]
         final_size = self.final_size(meter.tally.dimension)
         ring, rank_of = np.arange(n), np.zeros(n, np.int64)
-        _evolve(new, top, meter, rng, new_memory(self.memory, CR=1.0), ring, rank_of, final_size)
+        _evolve(new, top, meter, rng, new_memory(self.memory, CR=1.0), ring, rank_of, self.batch, final_size)
 
 
 @private
 def _by_rank(rng: Stream, n: int) -> int:
     """A rank, with the weight exp(−3·rank/n)."""
     return int(n / 3 * exponential(rng)) % n  # the law has no memory, so its tail folds back exactly
-
-
-@private
-def _admit(new: Population, top: Population, ring: Ints, rank_of: Ints, oldest: int) -> int:
-    """Accepted trials join `top`, and overwrite the rows of `new` in turn. Returns the next turn."""
-    n = new.state.n
-    for rank, member in enumerate(new.members[:n]):
-        rank_of[member.row] = rank
-    for k, winner in enumerate(new.winners[: new.state.accepted]):
-        put(new, rank_of[ring[oldest]], winner)
-        put(top, n + k, winner)
-        oldest = oldest + 1 if oldest + 1 < n else 0
-    top.state.n = n + new.state.accepted
-    reorder(new)
-    reorder(top)
-    return oldest
 
 
 @private
@@ -80,6 +64,7 @@ def _evolve(
     memory: Records,
     ring: Ints,
     rank_of: Ints,
+    batch: int,
     final_size: int,
 ) -> None:
     success_rate, k, oldest = 0.5, 0, 0
@@ -87,18 +72,27 @@ def _evolve(
         n = new.state.n
         mean_F = 0.4 + 0.25 * math.tanh(5 * success_rate)
         elite = max(2, int(0.7 * math.exp(-7 * success_rate) * n))
-        for trial in new.trials[:n]:
-            trial.F = normal(rng, mean_F, 0.02)
-            trial.CR = min(max(normal(rng, memory[below(rng, len(memory))].CR, 0.05), 0.0), 1.0)
-            leader = below(rng, elite)
-            r1, r2 = new.members[_by_rank(rng, n)], top.members[other(rng, n, (leader,))]
-            towards(trial, new.members, below(rng, n), trial.F, top.members[leader].row, r1.row, r2.row)
-        compete(new, meter, rng, n, True)
-        success_rate = new.state.accepted / n
-        for winner in new.winners[: new.state.accepted]:  # the memory learns the share that really crossed
-            new.trials[winner].CR = new.trials[winner].crossed / meter.tally.dimension
+        for rank, member in enumerate(new.members[:n]):
+            rank_of[member.row] = rank
+        accepted = 0
+        for first in range(0, n, batch):
+            end = min(first + batch, n)
+            for trial in new.trials[first:end]:
+                trial.F = normal(rng, mean_F, 0.02)
+                trial.CR = min(max(normal(rng, memory[below(rng, len(memory))].CR, 0.05), 0.0), 1.0)
+                leader = below(rng, elite)
+                r1, r2 = new.members[_by_rank(rng, n)], top.members[other(rng, n, (leader,))]
+                towards(trial, new.members, below(rng, n), trial.F, top.members[leader].row, r1.row, r2.row)
+            compete_some(new, meter, rng, first, end, True)
+            for winner in new.winners[accepted : new.state.accepted]:
+                put(new, rank_of[ring[oldest]], winner)
+                put(top, n + accepted, winner)
+                new.trials[winner].CR = new.trials[winner].crossed / meter.tally.dimension  # the real share
+                oldest, accepted = oldest + 1 if oldest + 1 < n else 0, accepted + 1
+        success_rate, top.state.n = accepted / n, n + accepted
         k = remember(memory, k, new, True, 0.5)
-        oldest = _admit(new, top, ring, rank_of, oldest)
+        reorder(new)
+        reorder(top)
         reduce_linearly(new, meter, final_size)
         if new.state.n < n:
             _close_ring(ring[:n], new.members[new.state.n : n], rank_of)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rlde.algorithms.base import Algorithm, Count, Rate, Share
-from rlde.engine.adaptation import follow, sample
+from rlde.engine.adaptation import follow, new_memory, sample
 from rlde.engine.crossover import compete
 from rlde.engine.meter import Meter, remaining
 from rlde.engine.mutation import archive_of, current_to_pbest_1, current_to_rand_1, pbest, rand_1
@@ -15,7 +15,7 @@ from rlde.numerics.random import Stream, below, shuffle, uniform
 
 CURRENT_TO_PBEST_1, CURRENT_TO_RAND_1, RAND_1 = range(3)
 
-_STRATEGY = structure(F="f8", CR="f8", gain="f8", tried="i8")  # the sums cover one period
+_STRATEGY = structure(gain="f8", tried="i8")  # sums over one period
 
 
 class MPEDE(Algorithm):
@@ -31,9 +31,9 @@ class MPEDE(Algorithm):
 
     def run(self, meter: Meter, rng: Stream) -> None:
         pop = self.start(meter, rng, self.archive_rate)
-        n, strategies = pop.state.n, np.full(3, np.array((0.5, 0.5, 0.0, 0), _STRATEGY))
+        n, strategies = pop.state.n, np.zeros(3, _STRATEGY)
         scratch = np.zeros(n, np.int64), np.zeros(n + 1, np.int64), np.zeros(n, MEMBER)
-        _evolve(pop, meter, rng, strategies, scratch, self.p, self.c, self.period)
+        _evolve(pop, meter, rng, new_memory(3), strategies, scratch, self.p, self.c, self.period)
 
 
 @private
@@ -65,6 +65,7 @@ def _evolve(
     pop: Population,
     meter: Meter,
     rng: Stream,
+    means: Records,
     strategies: Records,
     scratch: tuple[Ints, Ints, Records],
     p: float,
@@ -82,7 +83,7 @@ def _evolve(
             size = _gather(pop, dealt, k, ranks, room)
             group = room[:size]
             for i, trial in enumerate(pop.trials[first : first + size]):
-                sample(trial, strategy, rng)
+                sample(trial, means[k], rng)
                 if k == CURRENT_TO_PBEST_1:
                     current_to_pbest_1(trial, group, i, rng, pbest(rng, size, p), trial.F, archive_of(pop.state))
                 elif k == CURRENT_TO_RAND_1:
@@ -92,11 +93,11 @@ def _evolve(
                     rand_1(trial, group, i, rng)
                 trial.strategy, trial.rank = k, ranks[i - 1 if i else size - 1]
             first, strategy.tried = first + size, strategy.tried + size
-        compete(pop, meter, rng, n, True)
+        compete(pop, meter, rng)
         for winner in pop.winners[: pop.state.accepted]:
             strategies[pop.trials[winner].strategy].gain += pop.trials[winner].gain
-        for k, strategy in enumerate(strategies):
-            follow(strategy, pop, k, c)
+        for k in range(3):
+            follow(means[k], pop, k, c)
         archive_parents(pop, rng)
         select(pop)
         generation += 1

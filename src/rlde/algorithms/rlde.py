@@ -15,7 +15,7 @@ from rlde.algorithms.base import Algorithm, Count, Repair, Share
 from rlde.control import tuner
 from rlde.control.checkpoint import Checkpoint, find
 from rlde.control.tuner import Trajectory, act, finite_values, front, new_trajectory, observe, reward
-from rlde.engine.crossover import compete
+from rlde.engine.crossover import compete_some
 from rlde.engine.meter import Meter, progress, remaining
 from rlde.engine.mutation import NO_ARCHIVE, add_term, current_to_pbest_1, other, rand_2
 from rlde.engine.population import Population, select
@@ -136,7 +136,7 @@ def evolve(pop: Population, meter: Meter, rng: Stream, episode: Episode, policy:
         observe(values, n, tau, log.states[t])
         act(policy, log.states[t], episode.units, rng, log.actions[t])
         _mutate(pop, rng, log.actions[t], tau <= plan.stage_switch)
-        compete(pop, meter, rng, pop.state.n, False)
+        compete_some(pop, meter, rng, 0, pop.state.n, ties_win=False)
         save_probability = 0.01 + 0.99 * 0.98 ** float(plan.generation)  # Eq. 18
         for winner in pop.winners[: pop.state.accepted]:
             if uniform(rng) < save_probability:

@@ -102,7 +102,7 @@ def _evolve(pop: Population, meter: Meter, rng: Stream, strategies: Records, win
             else:
                 trial.CR = 1.0  # no crossover
                 current_to_rand_1(trial, pop.members, i, rng, uniform(rng))
-        compete(pop, meter, rng, len(dealt), True)
+        compete(pop, meter, rng)
         for k, strategy in enumerate(strategies):
             _review(pop, strategy, k, window, generation)
         select(pop)

@@ -41,7 +41,7 @@ def _evolve(
             recall(trial, memory, rng)
             leader = pbest(rng, n, p if p else least_p + (0.2 - least_p) * uniform(rng))
             current_to_pbest_1(trial, members, i, rng, leader, trial.F, archive_of(pop.state))
-        compete(pop, meter, rng, n, True)
+        compete(pop, meter, rng)
         k = remember(memory, k, pop, lehmer, 1.0)
         archive_parents(pop, rng)
         select(pop)

@@ -1,5 +1,7 @@
 """The torch side of a flat network: a differentiable forward pass, and Adam."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 import torch
@@ -7,6 +9,18 @@ from torch.optim.adam import adam
 
 from rlde.control.network import Sizes
 from rlde.numerics.arrays import Floats
+
+
+@contextmanager
+def learning() -> Iterator[None]:
+    """Gradients on, and one thread: more only slow a network this small, and could change its bits."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.enable_grad():
+            yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 class Trainable:

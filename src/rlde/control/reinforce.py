@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from rlde.control.gradients import Trainable
+from rlde.control.gradients import Trainable, learning
 from rlde.control.tuner import ACTIONS, SIZES, STATES, Trajectory
 from rlde.numerics.arrays import Floats
 from rlde.numerics.compiler import kernel
@@ -36,7 +36,7 @@ class Reinforce:
     def update(self, *trajectories: Trajectory) -> None:
         states, actions, rewards = (np.array(parts) for parts in zip(*trajectories, strict=True))
         advantage = torch.from_numpy(advantages(rewards, self.gamma).reshape(-1) / rewards.size)
-        with torch.enable_grad():
+        with learning():
             mean, log_sigma = (
                 self.network(torch.from_numpy(states.reshape(-1, STATES))).sigmoid(),
                 self.network.extra,

@@ -26,10 +26,10 @@ def _repair(rule: int, u: Lanes, parent: Lanes, lower: Lanes, upper: Lanes, rng:
 
 
 @kernel
-def breed(pop: Population, meter: Meter, rng: Stream, size: int) -> None:
-    """Write the points of the first `size` trials into `pop.u`."""
+def breed(pop: Population, meter: Meter, rng: Stream, first: int, end: int) -> None:
+    """Write the points of these trials into `pop.u`."""
     x, stride, dimension = pop.x, pop.x.shape[1], meter.tally.dimension
-    for i in range(size):
+    for i in range(first, end):
         trial = pop.trials[i]
         CR, w1, w2, w3 = trial.CR, trial.w1, trial.w2, trial.w3
         own, origin = trial.parent * stride, trial.origin * stride
@@ -52,14 +52,20 @@ def breed(pop: Population, meter: Meter, rng: Stream, size: int) -> None:
 
 
 @kernel
-def compete(pop: Population, meter: Meter, rng: Stream, size: int, ties_win: bool) -> None:
-    """Breed and evaluate the first `size` trials, as far as the budget goes, and list the winners."""
-    breed(pop, meter, rng, size)
-    tried, accepted = evaluate(meter, pop.u, pop.f[:size], TRIALS), 0
-    for i in range(tried):
+def compete_some(pop: Population, meter: Meter, rng: Stream, first: int, end: int, ties_win: bool) -> None:
+    """Breed and evaluate these trials, as far as the budget goes, and add to the generation's winners."""
+    breed(pop, meter, rng, first, end)
+    accepted = pop.state.accepted if first else 0
+    for i in range(first, first + evaluate(meter, pop.u[first:], pop.f[first:end], TRIALS)):
         trial, f = pop.trials[i], pop.f[i]
         gain = trial.parent_f - f
         trial.gain = gain if (gain > 0.0) & (gain < math.inf) else 0.0  # infinities teach the memories nothing
         pop.winners[accepted] = i
         accepted += (f < trial.parent_f) | (ties_win & (f == trial.parent_f))
-    pop.state.tried, pop.state.accepted = tried, accepted
+    pop.state.accepted = accepted
+
+
+@private
+def compete(pop: Population, meter: Meter, rng: Stream) -> None:
+    """A whole generation. A trial wins if it is no worse than its parent."""
+    compete_some(pop, meter, rng, 0, pop.state.n, True)

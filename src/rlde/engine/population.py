@@ -31,8 +31,7 @@ _STATE = structure(
     archived="i8",
     archive_rate="f8",
     repair="i8",
-    tried="i8",  # trials in the last generation
-    accepted="i8",
+    accepted="i8",  # trials of the last generation
 )
 
 

@@ -5,12 +5,14 @@ import math
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
+from threadpoolctl import ThreadpoolController
 
 from rlde.engine.meter import LOWER, REFINEMENT, UPPER, Meter, evaluate
 from rlde.numerics.arrays import Floats
 
 _STEP = 1e-8  # SciPy's own for L-BFGS-B
 _ROOM = 2**20  # numbers in one batch of probes, which is a whole gradient up to 1,000 dimensions
+_BLAS = ThreadpoolController().select(user_api="blas")  # its threads slow L-BFGS-B's tiny products many times over
 
 
 class _Stop(Exception):
@@ -43,7 +45,7 @@ def refine(meter: Meter, start: Floats, iterations: int, tolerance: float) -> tu
             raise _Stop
         return values[0], gradient
 
-    with contextlib.suppress(_Stop):
+    with contextlib.suppress(_Stop), _BLAS.limit(limits=1):
         options = {"maxiter": iterations, "gtol": tolerance}
         minimize(
             value_and_gradient,

@@ -56,7 +56,8 @@ def offer(pop: Population, neighbours: Records, row: int, rng: Stream) -> None:
         slot = neighbours[slot].slot if below(rng, 2) else slot
     copy_row(x, row, x, state.archive + slot)
     for k, neighbour in enumerate(neighbours[: state.archived]):
+        distance = _squared_distance(x, state.archive + k, state.archive + slot)
         if k == slot or neighbour.slot == slot:
             neighbour.slot, neighbour.distance = _nearest(x, state.archive, state.archived, state.archive + k)
-        elif (distance := _squared_distance(x, state.archive + k, state.archive + slot)) < neighbour.distance:
+        elif distance < neighbour.distance:
             neighbour.slot, neighbour.distance = slot, distance

@@ -1,0 +1,73 @@
+"""Check our baselines against the results that their authors published.
+
+    python benchmarks/published.py FOLDER
+
+FOLDER holds a CSV file a suite, such as cec2014.csv, with the columns dimension, budget, runs,
+algorithm, function, mean_error and std. docs/algorithms.md names the sources.
+"""
+
+import argparse
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import ttest_ind_from_stats
+
+import rlde
+from rlde.algorithms.catalogue import configure
+from rlde.algorithms.solve import solve
+from rlde.conventions import SOLVED
+
+LEVEL, REQUIRED = 0.01, 0.9
+CHECKS = [  # algorithm, suite, dimensions, significant digits of the published means
+    ("lshade", "cec2014", (10, 30), 2),
+    ("jso", "cec2017", (10, 30), 6),
+    ("lsrtde", "cec2017", (10, 30), 6),
+]
+
+
+def agrees(errors: np.ndarray, mean: float, std: float, runs: int, digits: int) -> bool:
+    """Welch's test, against the nearest mean that would be printed as the published one."""
+    slack = max(0.5 * 10 ** (np.floor(np.log10(mean)) + 1 - digits) if mean else 0.0, SOLVED)
+    gap = abs(errors.mean() - mean) - slack
+    return gap <= 0 or ttest_ind_from_stats(gap, errors.std(ddof=1), len(errors), 0, std, runs, False).pvalue >= LEVEL
+
+
+def final_errors(name: str, suite: str, row, runs: int) -> np.ndarray:
+    problem, algorithm = rlde.problem(suite, row.function, row.dimension), configure(name)
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        outcomes = threads.map(lambda seed: solve(problem, algorithm, row.budget, seed, [], True), range(1, runs + 1))
+        errors = np.array([outcome.fun - problem.optimum for outcome in outcomes])
+    return np.where(errors < SOLVED, 0.0, errors)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--runs", type=int, default=51)
+    parser.add_argument("--only", nargs="+", choices=sorted({check[0] for check in CHECKS}))
+    options, failed = parser.parse_args(), False
+    print(
+        "| Algorithm | Suite | D | Functions that agree | The others: our mean error, theirs |\n|---|---|---|---|---|"
+    )
+    for name, suite, dimensions, digits in CHECKS:
+        if options.only and name not in options.only:
+            continue
+        title, table = configure(name).title, pd.read_csv(options.folder / f"{suite}.csv")
+        for dimension in dimensions:
+            rows, others = table[(table.algorithm == title) & (table.dimension == dimension)], []
+            for row in rows.itertuples():
+                errors = final_errors(name, suite, row, options.runs)
+                if not agrees(errors, row.mean_error, row.std, row.runs, digits):
+                    others.append(f"F{row.function}: {errors.mean():.4g}, {row.mean_error:.4g}")
+            agreeing = len(rows) - len(others)
+            failed |= agreeing / len(rows) < REQUIRED
+            print(f"| {title} | {suite.upper()} | {dimension} | {agreeing} of {len(rows)} | {'; '.join(others)} |")
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
