@@ -31,9 +31,10 @@ def install() -> None:
     moved = len(found) == 2 and found[1] != str(ROOT)  # its scripts still name the old place
     if moved or not shutil.which("pip", path=str(BIN)):
         venv.create(VENV, clear=moved, with_pip=True, symlinks=os.name != "nt")
-    pip = [str(BIN / "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--no-compile", "-c", "constraints.txt", "-e", ".[dev]"], cwd=ROOT):
-        sys.exit("The installation failed; pip's message is above.")
+    pip = [str(BIN / "python"), "-m", "pip", "install", "--no-compile", "-c", "constraints.txt"]
+    done = subprocess.run([*pip, "-e", ".[dev]"], cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if done.returncode:
+        sys.exit(f"{done.stderr.decode(errors='replace')}The installation failed.")
     stamp.write_text("\n".join(wanted), encoding="utf-8")
 
 

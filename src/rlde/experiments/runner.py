@@ -87,6 +87,9 @@ def _select(known: pa.Table, cell: Cell, seeds: list[int]) -> pa.Table:
 
 def _compile(cells: list[Cell]) -> None:
     """Compile here, once, what every worker would otherwise compile for itself."""
-    for cell in {cell.algorithm.name: cell for cell in cells}.values():
-        with suppress(Exception):  # the cell then fails in its worker too, and is reported
-            warm_up(cell.problem(), cell.algorithm)
+    seen: set[str | int] = set()
+    for cell in cells:
+        if new := {cell.algorithm.name, cell.function} - seen:
+            seen |= new
+            with suppress(Exception):  # the cell then fails in its worker too, and is reported
+                warm_up(cell.problem(), cell.algorithm)
