@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from rlde.control import checkpoint
+from rlde.control.checkpoint import Checkpoint, find
+from rlde.errors import InputError
+
+
+def saved(folder, dimension, algorithm="rlde"):
+    made = Checkpoint(algorithm, dimension, {"policy": np.arange(float(dimension))}, {"note": "é"})
+    made.save(folder / made.filename)
+    return folder / made.filename
+
+
+def test_a_round_trip(tmp_path):
+    loaded = Checkpoint.load(saved(tmp_path, 3))
+    assert (loaded.dimension, loaded.record, loaded.arrays["policy"].tolist()) == (3, {"note": "é"}, [0, 1, 2])
+
+
+def test_the_nearest_dimension_is_found(tmp_path):
+    saved(tmp_path, 10), saved(tmp_path, 40)
+    assert [find("rlde", d, tmp_path).dimension for d in (1, 19, 21, 1000)] == [10, 10, 40, 40]
+
+
+def test_what_is_no_policy_is_refused(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="no rlde policy"):
+        find("rlde", 10, tmp_path)
+    with pytest.raises(InputError, match="policy of other"):
+        find("rlde", 10, saved(tmp_path, 10, "other"))
+    np.savez(tmp_path / "pickled.npz", header=np.array([{}]))
+    (tmp_path / "cut.npz").write_bytes(saved(tmp_path, 10).read_bytes()[:-30])
+    for name in ("pickled.npz", "cut.npz"):
+        with pytest.raises(InputError, match="not a policy"):
+            find("rlde", 10, tmp_path / name)
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "FORMAT_VERSION", 99)
+        newer = saved(tmp_path, 20)
+    with pytest.raises(InputError, match="format version 99"):
+        Checkpoint.load(newer)

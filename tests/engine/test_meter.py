@@ -1,0 +1,40 @@
+import dataclasses
+
+import numpy as np
+from populations import meter_of
+
+from rlde.engine.meter import BEST, REFINEMENT, TRIALS, evaluate, new_meter, remaining
+from rlde.problems.callable import from_callable
+
+
+def spend(meter, xs, purpose=TRIALS):
+    values = np.zeros(len(xs))
+    return evaluate(meter, np.array(xs, dtype=float)[:, None], values, purpose), values
+
+
+def test_the_trace_is_exact_inside_a_batch():
+    meter = meter_of(1, checkpoints=[1, 2, 3, 5, 6, 7])
+    spend(meter, [5, 7, 3, 4])
+    spend(meter, [9, 1, 2], REFINEMENT)
+    assert meter.curve().tolist() == [5, 5, 3, 3, 1, 1]
+    assert (meter.row(BEST).tolist(), meter.tally.spent_on.tolist()) == ([1], [4, 0, 0, 3])
+
+
+def test_a_batch_is_cut_at_the_budget():
+    meter = meter_of(1, budget=3)
+    assert [spend(meter, [3, 2])[0], spend(meter, [1, 0])[0], spend(meter, [0])[0]] == [2, 1, 0]
+    assert meter.tally.best == 1
+
+
+def test_nan_is_the_worst_value():
+    meter = meter_of(1)
+    assert spend(meter, [np.nan, 2, np.nan])[1].tolist() == [np.inf, 2, np.inf]
+    assert meter.tally.best == 2
+
+
+def test_the_solving_evaluation_is_noted():
+    problem = dataclasses.replace(from_callable(np.sum, [(0, 9)]), optimum=1.0)
+    for stop, left in ((False, 6), (True, 0)):
+        meter = new_meter(problem, 10, stop_when_solved=stop)
+        spend(meter, [3, 1 + 2e-8, 1 + 5e-9, 1])
+        assert (meter.tally.solved_at, remaining(meter)) == (3, left)
