@@ -46,6 +46,7 @@ def main(words: "list[str]") -> None:
         sys.exit(f"rlde needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     install()
     os.environ.update(NO_TELEMETRY, PATH=f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # pip compiled nothing, so every import would be slow
     if not words or "=" in words[0]:
         words = ["rlde", "reproduce", *words]
     elif words[0] == "test":
