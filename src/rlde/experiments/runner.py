@@ -87,7 +87,7 @@ def _select(known: pa.Table, cell: Cell, seeds: list[int]) -> pa.Table:
 
 def _compile(cells: list[Cell]) -> None:
     """Compile here, once, what every worker would otherwise compile for itself."""
-    seen: set[str | int] = set()
+    seen: set[object] = set()
     for cell in cells:
         if new := {cell.algorithm.name, cell.function} - seen:
             seen |= new
