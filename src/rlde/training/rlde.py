@@ -36,11 +36,12 @@ class TunerTraining(Training):
         policy = initial_policy(self.seed, self.sigma)
         learner = Reinforce(policy, self.learning_rate, self.gamma)
         for epoch in range(self.epochs):
-            returns, errors = [], []
+            returns, errors, actions = [], [], []
             for problem in problems:
                 played = list(threads.map(partial(self._play, policy, problem, epoch), range(self.trajectories)))
                 learner.update(*(trajectory for trajectory, _ in played))
                 returns += [trajectory.rewards.sum() for trajectory, _ in played]
+                actions += [trajectory.actions.clip(0, 1).mean(axis=0) for trajectory, _ in played]
                 errors += [math.log10(max(error, SOLVED)) for _, error in played]
             sigma = np.exp(policy[-ACTIONS:]).mean()
             log(
@@ -50,7 +51,7 @@ class TunerTraining(Training):
                     "sigma": float(sigma),
                 }
             )
-        return {"policy": policy}
+        return {"policy": policy, "mean_action": np.mean(actions, axis=0)}  # of the last epoch
 
     def _play(self, policy: Floats, problem: Problem, epoch: int, run: int) -> tuple[Trajectory, float]:
         """One run without refinement. Those on one function in one epoch start from the same population."""
