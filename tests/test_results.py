@@ -5,7 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from rlde.errors import InputError
-from rlde.results import SCHEMA, StudyRecord, TrainingRecord, load_results, read_study, replacing, write_study
+from rlde.files import replacing
+from rlde.results import SCHEMA, StudyRecord, TrainingRecord, load_results, read_study, write_study
 
 
 def store(folder, name="first", error=0.1 + 0.2):

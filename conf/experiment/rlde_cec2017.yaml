@@ -26,6 +26,7 @@ numbers:
   wilcoxon_100: Table 9
   welch: Table 10
   times: Table 11
+  training_times: Table 11
   convergence_10: Fig 4
   convergence_30: Fig 5
   convergence_50: Fig 6

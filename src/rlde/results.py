@@ -2,27 +2,24 @@
 
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import Field
 
+from rlde.conventions import PURPOSES
 from rlde.errors import InputError
+from rlde.files import replacing
 from rlde.settings import Settings
 
-if TYPE_CHECKING:  # the engine reads this module's constants, and should not pay for pandas
+if TYPE_CHECKING:  # workers write rows, and should not pay for pandas
     from pandas import DataFrame
 
 FORMAT_VERSION = 1
 RECORD_FILE, RUNS_FILE = "study.json", "runs.parquet"
-SOLVED = 1e-8  # errors below this count as zero, as in the CEC competitions
-PURPOSES = ("trials", "walks", "restarts", "refinement")
 
 SCHEMA = pa.schema(
     [
@@ -86,18 +83,6 @@ class StudyRecord(Settings):
 class Study:
     record: StudyRecord
     runs: "DataFrame"
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that becomes `path` once it is whole, so that a reader never sees half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_study(folder: str | os.PathLike[str], record: StudyRecord, table: pa.Table) -> None:

@@ -10,7 +10,7 @@ from rlde.errors import InputError, unknown
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, /, **values: Any) -> None:
         owner, fields = getattr(type(self), "title", type(self).__name__), type(self).model_fields
         for key in values.keys() - fields.keys():
             raise unknown(f"{owner} setting", key, fields)

@@ -9,13 +9,13 @@ from threadpoolctl import threadpool_info
 from rlde.algorithms.catalogue import configure
 from rlde.algorithms.solve import solve
 from rlde.control.checkpoint import Checkpoint
+from rlde.conventions import PURPOSES
 from rlde.experiments import cache, runner
 from rlde.experiments.home import home
 from rlde.experiments.plan import Plan
 from rlde.experiments.policies import Lesson, train_policies
 from rlde.experiments.pool import local_pool
 from rlde.problems.suites import Suite, problem
-from rlde.results import PURPOSES
 from rlde.training.catalogue import TRAININGS
 
 

@@ -45,10 +45,8 @@ def minimize(
         problem = objective
     else:
         problem = from_callable(objective, bounds, vectorized or isinstance(objective, Problem))
-    call = _Call(
-        max_evals=10_000 * problem.dimension if max_evals is None else max_evals,
-        seed=secrets.randbits(63) if seed is None else seed,
-    )
+    budget: Any = 10_000 * problem.dimension if max_evals is None else max_evals  # 1e5 is a whole number too
+    call = _Call(max_evals=budget, seed=secrets.randbits(63) if seed is None else seed)
     outcome = solve(problem, configure(algorithm, **settings), call.max_evals, call.seed)
     if outcome.fun == math.inf:
         raise InputError(f"The objective gave NaN or +inf at all {outcome.nfev:,} points that were tried.")

@@ -97,7 +97,7 @@ class RLDE(Algorithm):
         chosen = pop.members[below(rng, 2) * below(rng, math.ceil(0.05 * pop.state.n))]
         x, f = refine(meter, pop.x[chosen.row, :dimension], self.refine_iterations, self.refine_tolerance)
         if f < best.f:
-            offer(pop, episode.neighbours, int(best.row), rng)
+            offer(pop, episode.neighbours, np.uint32(best.row), rng)
             pop.x[best.row, :dimension], best.f = x, f
 
 
@@ -140,7 +140,7 @@ def evolve(pop: Population, meter: Meter, rng: Stream, episode: Episode, policy:
         save_probability = 0.01 + 0.99 * 0.98 ** float(plan.generation)  # Eq. 18
         for winner in pop.winners[: pop.state.accepted]:
             if uniform(rng) < save_probability:
-                offer(pop, episode.neighbours, np.int64(pop.trials[winner].parent), rng)
+                offer(pop, episode.neighbours, pop.trials[winner].parent, rng)
         select(pop)
         n = finite_values(pop.members, values)
         log.rewards[t] = reward(before, front(values[:n]))

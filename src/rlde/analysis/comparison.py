@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rlde.conventions import SOLVED
 from rlde.errors import InputError
-from rlde.results import SOLVED, Study
+from rlde.results import Study
 
 PROBLEM = ["function", "variant"]
 CELL = [*PROBLEM, "label"]

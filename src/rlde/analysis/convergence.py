@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rlde.analysis.comparison import CELL
-from rlde.results import SOLVED
+from rlde.conventions import SOLVED
 
 
 def summarise_curves(runs: pd.DataFrame) -> pd.DataFrame:

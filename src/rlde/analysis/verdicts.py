@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rlde.results import SOLVED
+from rlde.conventions import SOLVED
 
 ALPHA = 0.05
 VERDICTS = ["better", "tie", "worse"]  # always said of the reference

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import uuid
 import zipfile
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from rlde.errors import InputError
+from rlde.files import replacing
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "policies"
@@ -38,11 +38,8 @@ class Checkpoint:
     def save(self, path: Path) -> None:
         header = {"format_version": FORMAT_VERSION, "algorithm": self.algorithm, "dimension": self.dimension}
         content: dict[str, Any] = {"header": json.dumps(header | {"record": self.record}), **self.arrays}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-        with draft.open("wb") as file:
+        with replacing(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, allow_pickle=False, **content)
-        draft.replace(path)
 
     @staticmethod
     def load(path: Path) -> "Checkpoint":

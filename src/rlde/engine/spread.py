@@ -1,6 +1,7 @@
 """RL-DE's archive, which keeps its members as far apart as it can (Eqs. 19 and 20)."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def _squared_distance(x: Floats, a: int, b: int) -> float:
 
 
 @kernel
-def _nearest(x: Floats, first: int, size: int, row: int) -> tuple[int, float]:
+def _nearest(x: Floats, first: int, size: int, row: Any) -> tuple[int, float]:
     slot, least = 0, math.inf
     for k in range(size):
         distance = _squared_distance(x, row, first + k)
@@ -40,7 +41,7 @@ def _nearest(x: Floats, first: int, size: int, row: int) -> tuple[int, float]:
 
 
 @kernel
-def offer(pop: Population, neighbours: Records, row: int, rng: Stream) -> None:
+def offer(pop: Population, neighbours: Records, row: Any, rng: Stream) -> None:
     """Store a row if there is room, or if it lies farther from the archive than its closest pair do
     from each other. It then replaces one of that pair."""
     state, x = pop.state, pop.x

@@ -7,7 +7,8 @@ import pyarrow.parquet as pq
 
 from rlde.experiments.cell import Cell
 from rlde.experiments.home import home
-from rlde.results import SCHEMA, replacing
+from rlde.files import replacing
+from rlde.results import SCHEMA
 
 
 def path(cell: Cell) -> Path:

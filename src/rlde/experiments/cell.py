@@ -11,10 +11,11 @@ import pyarrow as pa
 
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.solve import solve, warm_up
+from rlde.conventions import PURPOSES
 from rlde.experiments.home import digest
 from rlde.problems.problem import Problem
 from rlde.problems.suites import problem, suite
-from rlde.results import FORMAT_VERSION, PURPOSES, SCHEMA
+from rlde.results import FORMAT_VERSION, SCHEMA
 
 
 def settings_of(algorithm: Algorithm) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def _policy(lesson: Lesson, workers: int) -> Checkpoint:
         policy = Checkpoint.load(path)
         print(f"{lesson}: cached", file=sys.stderr)
         return policy
-    with progress_bar(str(lesson), dict(training)["epochs"]) as bar:
+    with progress_bar(str(lesson), training.epochs) as bar:
 
         def advance(epoch: int, measures: dict[str, float]) -> None:
             bar.set_postfix(measures, refresh=False)

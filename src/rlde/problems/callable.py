@@ -16,7 +16,7 @@ from rlde.problems.problem import OBJECTIVE, Problem
 MAX_DIMENSION = 100_000
 MAX_BOUND = 1e300  # beyond it, a mutation's sums could overflow
 
-_Memory = ctypes.c_char * 2**40  # only its address is used
+_Memory: Any = ctypes.c_char * 2**40  # only its address is used
 
 
 def as_box(bounds: Any) -> Floats:

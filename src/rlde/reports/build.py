@@ -8,12 +8,13 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rlde.analysis.comparison import comparisons
+from rlde.files import replacing
 from rlde.reports import wording
 from rlde.reports.canvas import render
 from rlde.reports.document import Block, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
 from rlde.reports.parts import accuracy, cost, counts, curves, ranking
-from rlde.results import Study, StudyRecord, replacing
+from rlde.results import Study, StudyRecord
 
 # A part that yields nothing for a study gets no heading.
 PARTS = {

@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 
 from rlde.analysis.comparison import PROBLEM, problem_name
+from rlde.conventions import SOLVED
 from rlde.reports.canvas import INK, QUIET, WIDTH, Pens, add_legend, pens, set_grid
 from rlde.reports.wording import short
-from rlde.results import SOLVED, TrainingRecord
+from rlde.results import TrainingRecord
 
 
 def critical_difference(figure: Figure, ranks: pd.Series, p: pd.DataFrame, least: float, styles: Pens) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
+from rlde.algorithms.base import Count
 from rlde.control.checkpoint import Checkpoint
 from rlde.numerics.sources import fingerprint
 from rlde.problems import suites
@@ -27,6 +28,7 @@ class Training(Settings):
 
     suite: str
     functions: Annotated[tuple[int, ...], Field(min_length=1)] | None = None  # None is all of the suite's
+    epochs: Count
     seed: Annotated[int, Field(ge=0)] = 1
 
     @abstractmethod

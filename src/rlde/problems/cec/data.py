@@ -22,7 +22,7 @@ def frames(year: int, number: int, dimension: int, count: int) -> list[Frame]:
     shifts = np.loadtxt(files / f"shift_data_{number}.txt", ndmin=2, max_rows=count, usecols=range(dimension))
     rotations = np.loadtxt(files / f"M_{number}_D{dimension}.txt", max_rows=count * dimension)
     shuffle = files / f"shuffle_data_{number}_D{dimension}.txt"  # only hybrids need one
-    orders = np.loadtxt(shuffle).astype(np.int64).reshape(-1, dimension) - 1 if shuffle.exists() else []
+    orders = (np.loadtxt(shuffle) if shuffle.exists() else np.zeros(0)).astype(np.int64).reshape(-1, dimension) - 1
     return [
         Frame(shifts[k], rotations[k * dimension :][:dimension], orders[k] if k < len(orders) else np.arange(0))
         for k in range(count)

@@ -118,6 +118,6 @@ def assemble(name: str, definition: Definition, frames: Sequence[Frame], optimum
             spread = -1 / (2 * dimension * component.sigma**2)
             steps.append((BLEND, 0, 0, 0, 0, component.height, spread, component.bias))
     steps.append((END, 0, 0, 0, 0, 0, 0, optimum))
-    program, _ = keep(np.array([step + (0,) * (len(_STEP) - len(step)) for step in steps], _STEP))
+    program, _ = keep(np.array([step + (0,) * (len(_STEP.descr) - len(step)) for step in steps], _STEP))
     bounds = np.broadcast_to([-100.0, 100.0], (dimension, 2))
     return Problem(name, bounds, optimum, address_of(_run, OBJECTIVE), program, constants)
