@@ -7,6 +7,7 @@ import pytest
 
 import rlde
 from rlde.errors import InputError
+from rlde.problems.cec.data import frames_2013
 from rlde.problems.suites import SUITES
 
 OFFICIAL = [name for name in SUITES if not name.endswith("opfunu")]
@@ -17,7 +18,9 @@ def check_rows(table):
         points = np.array([x.split() for x in rows.x], dtype=float)
         values, expected = rlde.problem(suite, function, dimension, variant)(points), rows.value.to_numpy(float)
         gap = np.abs(values - expected) / np.maximum(1, np.abs(expected))
-        assert gap.max() < 1e-9, (suite, function, variant, dimension)
+        # Far from its optimum, CEC2013 F8 takes cosines of numbers so large that their last bits matter.
+        chaotic = (suite, function) == ("cec2013", 8) and rows.kind.isin(["uniform", "corner"]).to_numpy()
+        assert (gap < np.where(chaotic, 1e-3, 1e-9)).all(), (suite, function, variant, dimension)
 
 
 def read(path):
@@ -50,6 +53,13 @@ def test_against_minionpy(suite, dimension):
         assert problem.optimum == peer.f_opt
 
 
+@pytest.mark.parametrize("dimension", SUITES["cec2013"].dimensions)
+def test_cec2013_reaches_its_optima_in_every_dimension(dimension):
+    shift = frames_2013(dimension, 1)[0].shift
+    values = [rlde.problem("cec2013", function, dimension)(shift) for function in range(1, 29)]
+    assert values == pytest.approx([*range(-1400, 0, 100), *range(100, 1500, 100)], abs=1e-8)
+
+
 def test_a_value_does_not_depend_on_the_batch():
     problem, points = rlde.problem("cec2017", 30, 30), np.random.default_rng(0).uniform(-100, 100, (21, 30))
     assert problem(points).tolist() == [problem(x) for x in points]
@@ -66,7 +76,7 @@ def test_nan_goes_through_every_function():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("cec2071", 1, 10), "Did you mean cec2017"),
+        (("CEC2017", 1, 10), "Did you mean cec2017"),
         (("cec2017", 1, 11), "dimension 11. Choose from: 2, 10, 20, 30, 50, 100"),
         (("cec2022", 6, 2), "function 6. Choose from: 1, 2, 3, 4, 5, 9"),
         (("cec2022", 1, 10, "shift"), "variant 'shift'"),

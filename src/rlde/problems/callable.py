@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -60,3 +61,12 @@ def from_callable(function: Callable[[Floats], Any], bounds: Any, vectorized: bo
 
     relay = address_of(_relay, OBJECTIVE)
     return Problem("objective", box, None, relay, id(callback), owner=callback)
+
+
+def as_problem(objective: Problem | Callable[..., Any], bounds: Any, vectorized: bool = False) -> Problem:
+    """A problem as it is, or within other bounds; anything else as a Python function."""
+    if not isinstance(objective, Problem):
+        return from_callable(objective, bounds, vectorized)
+    if bounds is not None and len(box := as_box(bounds)) != objective.dimension:
+        raise InputError(f"{objective.name} has {objective.dimension} variables, and bounds has {len(box)}.")
+    return objective if bounds is None else replace(objective, bounds=box)

@@ -74,6 +74,7 @@ class Suite:
 SUITES = {
     suite.name: suite
     for suite in (
+        Suite("cec2013", "CEC2013", dict.fromkeys((2, 5, *range(10, 101, 10)), _numbers(28)), runs=51),
         Suite(
             "cec2014",
             "CEC2014",
@@ -88,6 +89,23 @@ SUITES = {
             runs=51,
             withdrawn=(2,),
             numbering="the numbering of the organisers' code (1 and 3–30; F2 is withdrawn)",
+        ),
+        Suite(
+            "cec2020",
+            "CEC2020",
+            {5: _numbers(10, without=(7,))} | dict.fromkeys((10, 15, 20), _numbers(10)),  # F7 is NaN at 5D
+            runs=30,
+            budgets={5: 50_000, 10: 1_000_000, 15: 3_000_000, 20: 10_000_000},
+            shares=_geometric,
+        ),
+        Suite(
+            "cec2021",
+            "CEC2021",
+            dict.fromkeys((10, 20), _numbers(10)),
+            runs=30,
+            budgets={10: 200_000, 20: 1_000_000},
+            shares=_geometric,
+            variants=("basic", "bias", "shift", "rot", "bias_shift", "bias_rot", "shift_rot", "bias_shift_rot"),
         ),
         Suite(
             "cec2022",
@@ -112,8 +130,12 @@ _find = suite  # `problem` has a parameter of that name
 
 @lru_cache(maxsize=512)
 def problem(suite: str, function: int, dimension: int, variant: str = "") -> "Problem":
-    """A benchmark function, by the organisers' number. Call it on a point or on a batch of rows."""
+    """A benchmark function, by the organisers' number. Call it on a point or on a batch of rows.
+
+    Only CEC2021 has variants; its default is the hardest, "bias_shift_rot".
+    """
     found = _find(suite)
+    variant = variant or found.variants[-1]
     found.check(function, dimension, variant)
     function, dimension = int(function), int(dimension)
     name = f"{found.title} F{function} {dimension}D {variant}".strip()

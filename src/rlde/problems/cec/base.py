@@ -51,6 +51,18 @@ def different_powers(z: Tile) -> Lanes:
 
 
 @base()
+def whole_powers(z: Tile) -> Lanes:
+    """CEC2013's "different powers", whose exponents an integer division rounds down."""
+    total = ZERO
+    for i, t in enumerate(z):
+        term = t * t
+        for _ in range(4 * i // (len(z) - 1)):
+            term *= fabs(t)
+        total += term
+    return sqrt(total)
+
+
+@base()
 def zakharov(z: Tile) -> Lanes:
     squares, weighted = ZERO, ZERO
     for i, t in enumerate(z):

@@ -27,3 +27,10 @@ def frames(year: int, number: int, dimension: int, count: int) -> list[Frame]:
         Frame(shifts[k], rotations[k * dimension :][:dimension], orders[k] if k < len(orders) else np.arange(0))
         for k in range(count)
     ]
+
+
+def frames_2013(dimension: int, count: int) -> list[Frame]:
+    """All functions share two files. The shifts are one stream of numbers, whatever its line breaks."""
+    shifts = np.loadtxt(folder(2013) / "shift_data.txt").ravel()[: count * dimension].reshape(count, dimension)
+    rotations = np.loadtxt(folder(2013) / f"M_D{dimension}.txt").reshape(-1, dimension, dimension)
+    return [Frame(shifts[k], rotations[k], np.arange(0), second=rotations[k + 1]) for k in range(count)]

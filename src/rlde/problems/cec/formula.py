@@ -16,9 +16,10 @@ from rlde.numerics.lanes import Lanes, Tile
 
 @dataclass(frozen=True, eq=False)
 class Vector:
-    """`matrix @ y`."""
+    """`matrix @ y`, or `matrix @` the result of a nonlinear step."""
 
     matrix: Floats
+    source: "Warp | None" = None
 
     __array_ufunc__ = None  # makes NumPy leave `array @ vector` and `array * vector` to us
 
@@ -26,13 +27,24 @@ class Vector:
         return len(self.matrix)
 
     def __getitem__(self, rows: slice | Ints) -> "Vector":
-        return Vector(self.matrix[rows])
+        return Vector(self.matrix[rows], self.source)
 
     def __rmatmul__(self, matrix: Floats) -> "Vector":
-        return Vector(matrix @ self.matrix)
+        return Vector(matrix @ self.matrix, self.source)
 
     def __rmul__(self, factors: float | Floats) -> "Vector":
-        return Vector(np.reshape(factors, (-1, 1)) * self.matrix)
+        return Vector(np.reshape(factors, (-1, 1)) * self.matrix, self.source)
+
+
+class Warp(NamedTuple):
+    """A kernel that gets its arguments one after another in a tile, and overwrites the first."""
+
+    function: Callable[[Tile], Lanes]
+    arguments: tuple[Vector, ...]
+
+
+def warp(function: Callable[[Tile], Lanes]) -> Callable[..., Vector]:
+    return lambda *arguments: Vector(np.eye(len(arguments[0])), Warp(function, arguments))
 
 
 class Term(NamedTuple):
@@ -49,6 +61,7 @@ class Frame(NamedTuple):
     shift: Floats
     rotation: Floats
     permutation: Ints
+    second: Floats = np.empty((0, 0))  # CEC2013 rotates twice
 
 
 Formula = Callable[[Vector, Frame], list[Term]]
@@ -64,9 +77,19 @@ class Component(NamedTuple):
 Definition = Sequence[Component]
 
 
-def base(scale: float = 1.0) -> Callable[[Callable[[Tile], Lanes]], Base]:
-    """Make a kernel a base function, whose input is first multiplied by `scale`."""
-    return lambda function: lambda z: [Term(function, scale * z)]
+@dataclass(frozen=True)
+class Scaled:
+    """A kernel as a base function, whose input is first multiplied by `scale`."""
+
+    function: Callable[[Tile], Lanes]
+    scale: float
+
+    def __call__(self, z: Vector) -> list[Term]:
+        return [Term(self.function, self.scale * z)]
+
+
+def base(scale: float = 1.0) -> Callable[[Callable[[Tile], Lanes]], Scaled]:
+    return lambda function: Scaled(function, scale)
 
 
 def rotated(g: Base) -> Formula:
@@ -84,20 +107,26 @@ class Misread:
     terms: Callable[[Vector, Vector, Frame], list[Term]]
 
 
-def hybrid(*parts: tuple[Base | Misread, int], remainder: int = -1) -> Formula:
-    """Rotate, permute, and give each part its tenths of the coordinates. One part takes what remains."""
+@dataclass(frozen=True)
+class Hybrid:
+    """Rotate, permute, and give each part its tenths of the coordinates, rounded up."""
 
-    def formula(y: Vector, frame: Frame) -> list[Term]:
+    parts: Sequence[tuple[Base | Misread, int]]
+    remainder: int = -1  # the part that takes what is left
+
+    def __call__(self, y: Vector, frame: Frame) -> list[Term]:
         u = (frame.rotation @ y)[frame.permutation]
-        sizes = [-(-tenths * len(y) // 10) for _, tenths in parts]
-        sizes[remainder] += len(y) - sum(sizes)
+        sizes = [-(-tenths * len(y) // 10) for _, tenths in self.parts]
+        sizes[self.remainder] += len(y) - sum(sizes)
         terms = []
-        for (g, _), size, end in zip(parts, sizes, np.cumsum(sizes), strict=True):
+        for (g, _), size, end in zip(self.parts, sizes, np.cumsum(sizes), strict=True):
             block = u[end - size : end]
             terms += g.terms(block, u, frame) if isinstance(g, Misread) else g(block)
         return terms
 
-    return formula
+
+def hybrid(*parts: tuple[Base | Misread, int]) -> Hybrid:
+    return Hybrid(parts)
 
 
 def single(formula: Formula) -> Definition:

@@ -16,7 +16,7 @@ from rlde.numerics.pointers import caller, scratch_tile, view
 from rlde.problems.cec.formula import Definition, Frame, Vector
 from rlde.problems.problem import OBJECTIVE, Problem
 
-_ROOM = 400  # lanes of scratch: x, y and one argument, at up to 100 dimensions
+_ROOM = 900  # lanes of scratch: x, y, and the arguments of three nested warps, at up to 100 dimensions
 _BASE = lanes(tile)
 _call_base = caller(_BASE)
 
@@ -109,10 +109,24 @@ def assemble(name: str, definition: Definition, frames: Sequence[Frame], optimum
         return constants[-1].ctypes.data, len(array)
 
     steps: list[tuple[float, ...]] = [(LOAD, 0, dimension, 0, x)]
+
+    def compute(vector: Vector, target: int, free: int) -> None:
+        """Add the steps that leave `vector` at `target`. The scratch from `free` on is theirs to use."""
+        source = y
+        if vector.source:
+            function, arguments = vector.source
+            source, end = free, free + len(arguments) * dimension
+            for k, argument in enumerate(arguments):
+                compute(argument, source + k * dimension, end)
+            steps.append((ADD, address_of(function, _BASE), end - source, source))  # a warp adds 0
+        if target + len(vector) > _ROOM:
+            raise ValueError(f"{name} needs more scratch than the kernel has")
+        steps.append((MULTIPLY, *keep(_columns(vector.matrix)), source, target))
+
     for component, frame in zip(definition, frames, strict=True):
         steps.append((SHIFT, *keep(frame.shift), x, y))
         for function, argument in component.formula(Vector(np.eye(dimension)), frame):
-            steps.append((MULTIPLY, *keep(_columns(argument.matrix)), y, z))
+            compute(argument, z, z + dimension)
             steps.append((ADD, address_of(function, _BASE), len(argument), z))
         if len(definition) > 1:
             spread = -1 / (2 * dimension * component.sigma**2)
