@@ -19,14 +19,26 @@ def new_memory(shape: int | tuple[int, int], F: float = 0.5, CR: float = 0.5) ->
     return np.full(shape, np.array((F, CR), _SLOT))
 
 
+@private
+def _sample_CR(trial: Record, slot: Record, rng: Stream) -> None:
+    trial.CR = 0.0 if slot.CR < 0.0 else min(max(normal(rng, slot.CR, 0.1), 0.0), 1.0)
+
+
 @inline
 def sample(trial: Record, slot: Record, rng: Stream) -> None:
     """CR from a normal law, clipped to [0, 1]; F from a Cauchy law, redrawn while ≤ 0 and cut to 1."""
-    trial.CR = 0.0 if slot.CR < 0.0 else min(max(normal(rng, slot.CR, 0.1), 0.0), 1.0)
+    _sample_CR(trial, slot, rng)
     F = 0.0
     while F <= 0.0:
         F = cauchy(rng, slot.F, 0.1)
     trial.F = min(F, 1.0)
+
+
+@inline
+def sample_levy(trial: Record, slot: Record, rng: Stream) -> None:
+    """As `sample`, with F from a Lévy law of scale 0.1."""
+    _sample_CR(trial, slot, rng)
+    trial.F = min(slot.F + 0.1 / normal(rng, 0.0, 1.0) ** 2, 1.0)
 
 
 @private

@@ -8,21 +8,24 @@ import numpy as np
 
 from rlde.conventions import PURPOSES, SOLVED
 from rlde.numerics.arrays import Floats, Ints, Record, padded, record, structure
-from rlde.numerics.compiler import inline, kernel
+from rlde.numerics.compiler import inline, kernel, private
 from rlde.numerics.interpreter import reraise, signal_raised
 from rlde.problems.problem import Problem, compute
 
 TRIALS, WALKS, RESTARTS, REFINEMENT = range(len(PURPOSES))
 LOWER, UPPER, BEST = range(3)
 _PATIENCE = 20_000  # evaluations between looks for Ctrl-C
+_SLICES = 100
+GENERATIONS = 8  # the column of `Meter.decisions` after the decisions
 
 _TALLY = structure(
     function="i8",
     context="i8",
     dimension="i8",
     budget="i8",
-    spent="i8",
+    spent="i8",  # of the budget
     spent_on=("i8", len(PURPOSES)),
+    uncharged=("u1", len(PURPOSES)),  # counted in `spent_on`, but not against the budget
     best="f8",
     optimum="f8",
     solved_at="i8",
@@ -37,6 +40,7 @@ class Meter(NamedTuple):
     points: Floats  # the rows LOWER, UPPER and BEST
     checkpoints: Ints
     trace: Floats
+    decisions: Floats  # for each slice of the budget, the sums of what a controller chose, then the generations
 
     def row(self, which: int) -> Floats:
         return self.points[which, : self.tally.dimension]
@@ -44,6 +48,11 @@ class Meter(NamedTuple):
     def curve(self) -> Floats:
         """The best value so far at each checkpoint."""
         return np.where(np.arange(len(self.trace)) < self.tally.traced, self.trace, self.tally.best)
+
+    def mean_decisions(self, count: int) -> Floats:
+        """A row a decision and a column a slice of the budget; NaN where no generation started."""
+        with np.errstate(invalid="ignore"):
+            return self.decisions.T[:count] / self.decisions[:, GENERATIONS]
 
 
 def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), stop_when_solved: bool = False) -> Meter:
@@ -58,8 +67,9 @@ def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), st
         stop_when_solved=stop_when_solved,
     )
     points = padded(3, problem.dimension)
-    points[:BEST, : problem.dimension] = problem.bounds.T
-    return Meter(tally, points, np.array(checkpoints, np.int64), np.zeros(len(checkpoints)))
+    points[:, : problem.dimension] = problem.bounds.T[[LOWER, UPPER, LOWER]]
+    decisions = np.zeros((_SLICES, GENERATIONS + 1))
+    return Meter(tally, points, np.array(checkpoints, np.int64), np.zeros(len(checkpoints)), decisions)
 
 
 @inline
@@ -74,13 +84,26 @@ def progress(meter: Meter) -> float:
     return meter.tally.spent / meter.tally.budget
 
 
+@private
+def note(meter: Meter, decision: int, amount: float) -> None:
+    """Record what a controller chose. `GENERATIONS` must get 1 in each generation."""
+    meter.decisions[min(int(progress(meter) * _SLICES), _SLICES - 1), decision] += amount
+
+
+@private
+def note_choice(meter: Meter, action: int) -> None:
+    note(meter, GENERATIONS, 1.0)
+    note(meter, action, 1.0)
+
+
 @kernel
 def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
     """Fill `values` from the first rows of `points` as far as the budget goes, and say how far that is.
 
     NaN becomes +inf, the worst value.
     """
-    tally, count, best = meter.tally, min(len(values), remaining(meter)), -1
+    tally, charge, best = meter.tally, 0 if meter.tally.uncharged[purpose] else 1, -1
+    count = min(len(values), remaining(meter)) if charge or not remaining(meter) else len(values)
     if count == 0:
         return 0
     if tally.spent >= tally.next_look:
@@ -94,15 +117,15 @@ def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
         if math.isnan(values[i]):
             values[i] = math.inf
             continue
-        while tally.traced < len(meter.trace) and meter.checkpoints[tally.traced] <= tally.spent + i:
+        while tally.traced < len(meter.trace) and meter.checkpoints[tally.traced] <= tally.spent + charge * i:
             meter.trace[tally.traced] = tally.best
             tally.traced += 1
         tally.best, best = values[i], i
         if not tally.solved_at and tally.best - tally.optimum < SOLVED:
-            tally.solved_at = tally.spent + i + 1
+            tally.solved_at = tally.spent + charge * (i + 1)
     if best >= 0:
         for j in range(tally.dimension):
             meter.points[BEST, j] = points[best, j]
-    tally.spent += count
+    tally.spent += charge * count
     tally.spent_on[purpose] += count
     return count

@@ -10,7 +10,7 @@ from rlde.engine.ranking import MEMBER, rerank
 from rlde.numerics.arrays import WIDTH, Floats, Ints, Record, Records, padded, record, structure
 from rlde.numerics.compiler import inline, kernel, private
 from rlde.numerics.elementary import minimum
-from rlde.numerics.lanes import Lanes, load, store
+from rlde.numerics.lanes import ZERO, Lanes, lane, load, store
 from rlde.numerics.random import Stream, below, uniform_lanes
 
 REPAIRS = ("midpoint", "clip", "reflect", "redraw")
@@ -80,6 +80,17 @@ def copy_row(source: Floats, i: int, target: Floats, k: int) -> None:
     stride = source.shape[1]
     for j in range(0, stride, WIDTH):
         store(target, k * stride + j, load(source, i * stride + j))
+
+
+@private
+def squared_distance(x: Floats, a: int, b: int) -> float:
+    stride, squares, total = x.shape[1], ZERO, 0.0
+    for j in range(0, stride, WIDTH):
+        step = load(x, a * stride + j) - load(x, b * stride + j)
+        squares += step * step
+    for k in range(WIDTH):
+        total += lane(squares, k)
+    return total
 
 
 @private

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rlde.engine.population import Population, copy_row
-from rlde.numerics.arrays import WIDTH, Floats, Records, structure
-from rlde.numerics.compiler import kernel, private
-from rlde.numerics.lanes import ZERO, lane, load
+from rlde.engine.population import Population, copy_row, squared_distance
+from rlde.numerics.arrays import Floats, Records, structure
+from rlde.numerics.compiler import kernel
 from rlde.numerics.random import Stream, below
 
 _NEIGHBOUR = structure(slot="i8", distance="f8")
@@ -19,22 +18,11 @@ def new_neighbours(capacity: int) -> Records:
     return np.zeros(capacity, _NEIGHBOUR)
 
 
-@private
-def _squared_distance(x: Floats, a: int, b: int) -> float:
-    stride, squares, total = x.shape[1], ZERO, 0.0
-    for j in range(0, stride, WIDTH):
-        step = load(x, a * stride + j) - load(x, b * stride + j)
-        squares += step * step
-    for k in range(WIDTH):
-        total += lane(squares, k)
-    return total
-
-
 @kernel
 def _nearest(x: Floats, first: int, size: int, row: Any) -> tuple[int, float]:
     slot, least = 0, math.inf
     for k in range(size):
-        distance = _squared_distance(x, row, first + k)
+        distance = squared_distance(x, row, first + k)
         if distance < least and first + k != row:
             slot, least = k, distance
     return slot, least
@@ -57,7 +45,7 @@ def offer(pop: Population, neighbours: Records, row: Any, rng: Stream) -> None:
         slot = neighbours[slot].slot if below(rng, 2) else slot
     copy_row(x, row, x, state.archive + slot)
     for k, neighbour in enumerate(neighbours[: state.archived]):
-        distance = _squared_distance(x, state.archive + k, state.archive + slot)
+        distance = squared_distance(x, state.archive + k, state.archive + slot)
         if k == slot or neighbour.slot == slot:
             neighbour.slot, neighbour.distance = _nearest(x, state.archive, state.archived, state.archive + k)
         elif distance < neighbour.distance:
