@@ -23,6 +23,8 @@ from rlde.conventions import SOLVED
 
 LEVEL, REQUIRED = 0.01, 0.9
 CHECKS = [  # algorithm, suite, dimensions, significant digits of the published means
+    ("shade", "cec2013", (10, 30), 5),
+    ("jade", "cec2013", (30,), 3),
     ("lshade", "cec2014", (10, 30), 2),
     ("jso", "cec2017", (10, 30), 6),
     ("lsrtde", "cec2017", (10, 30), 6),

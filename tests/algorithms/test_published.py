@@ -10,6 +10,7 @@ import rlde
 @pytest.mark.parametrize(
     ("name", "suite", "function", "mean", "std", "runs"),
     [
+        ("shade", "cec2013", 12, 3.1413, 0.97343, 51),  # Tanabe and Fukunaga, 2013, Table II
         ("lshade", "cec2014", 9, 2.3, 0.84, 51),  # Tanabe and Fukunaga, 2014, Table I
         ("jso", "cec2017", 5, 1.75581, 0.760041, 51),  # the competition's run files
         ("jso", "cec2017", 7, 11.7916, 0.606747, 51),

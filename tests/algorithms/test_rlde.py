@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 import rlde
 from rlde.algorithms.catalogue import configure
@@ -28,11 +27,3 @@ def test_fine_tuning_changes_the_run_but_not_the_stored_policy():
     before = find("rlde", 10, None).arrays["policy"].copy()
     assert outcome().fun != outcome(fine_tune_every=None).fun
     assert np.array_equal(find("rlde", 10, None).arrays["policy"], before)
-
-
-@pytest.mark.parametrize("dimension", [10, 20, 30, 50, 100])
-def test_shipped_policies_had_the_full_training(dimension):
-    checkpoint = find("rlde", dimension, None)
-    assert (checkpoint.dimension, checkpoint.record["suite"]) == (dimension, "cec2014")
-    assert checkpoint.record["settings"]["functions"] is None
-    assert len(checkpoint.record["curves"]["return"]) == 10

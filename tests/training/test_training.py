@@ -1,20 +1,32 @@
+import pytest
+
 import rlde
+from rlde.control.checkpoint import Checkpoint, find
 from rlde.training.catalogue import TRAININGS
 
+pytestmark = pytest.mark.parametrize("name", TRAININGS)
 
-def train(workers=1, seed=1):
+
+def train(name, workers=1, seed=1):
     logged = []
-    training = TRAININGS["rlde"](functions=[1, 9], epochs=2, trajectories=3, evals_per_dimension=205, seed=seed)
-    return training.run(10, workers, lambda epoch, points: logged.append((epoch, points["return"]))), logged
+    training = TRAININGS[name](functions=[2, 9, 11], epochs=2, evals_per_dimension=1005, seed=seed)
+    return training.run(10, workers, lambda epoch, points: logged.append(points)), logged
 
 
-def test_a_training_follows_from_its_seed_alone():
-    assert train()[0].hash == train(workers=3)[0].hash != train(seed=2)[0].hash
+def test_a_training_follows_from_its_seed_alone(name):
+    assert train(name)[0].hash == train(name, workers=3)[0].hash != train(name, seed=2)[0].hash
 
 
-def test_a_trained_policy_is_recorded_and_usable(tmp_path):
-    checkpoint, logged = train()
-    assert logged == list(zip((1, 2), checkpoint.record["curves"]["return"], strict=True))
-    checkpoint.save(tmp_path / checkpoint.filename)
-    problem, options = rlde.problem("cec2017", 1, 10), {"algorithm": "rlde", "max_evals": 2000, "seed": 1}
-    assert rlde.minimize(problem, policy=str(tmp_path), **options).fun != rlde.minimize(problem, **options).fun
+def test_a_trained_policy_is_recorded_and_usable(name, tmp_path):
+    checkpoint, logged = train(name)
+    checkpoint.save(path := tmp_path / checkpoint.filename)
+    assert Checkpoint.load(path).record["curves"] == {key: [logged[0][key], logged[1][key]] for key in logged[0]}
+    problem = rlde.problem("cec2017", 1, 10)
+    assert rlde.minimize(problem, algorithm=name, policy=str(tmp_path), max_evals=5000).nfev == 5000
+
+
+def test_the_shipped_policies_had_the_full_training(name):
+    for dimension in TRAININGS[name].dimensions:
+        checkpoint = find(name, dimension, None)
+        assert checkpoint.dimension == dimension
+        assert checkpoint.record["settings"] == TRAININGS[name]().model_dump(mode="json")

@@ -29,6 +29,7 @@ class Algorithm(Settings):
     name: ClassVar[str]
     title: ClassVar[str]
     fewest: ClassVar[int] = 4  # members that its mutations need
+    decides: ClassVar[tuple[str, ...]] = ()  # what its controller chooses
 
     population: Count | None = None  # at the start; None is the authors' rule
     repair: Repair = "midpoint"
@@ -74,11 +75,11 @@ class Shrinking(Algorithm):
     final_population: FinalSize = 4
 
     def final_size(self, dimension: int) -> int:
-        return self.final_population or self.size(dimension)
+        return min(self.final_population or self.size(dimension), self.size(dimension))
 
     def check(self, dimension: int, max_evals: int) -> None:
         super().check(dimension, max_evals)
-        if self.final_size(dimension) > self.size(dimension):
+        if "final_population" in self.model_fields_set and (self.final_population or 0) > self.size(dimension):
             raise InputError(
                 f"{self.title}'s final_population={self.final_population} exceeds its first, {self.size(dimension)}."
             )

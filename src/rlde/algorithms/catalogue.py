@@ -4,6 +4,9 @@ from typing import Any
 
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.de import DE
+from rlde.algorithms.dedqn import DEDQN
+from rlde.algorithms.dflde import DFLDE
+from rlde.algorithms.flde import FLDE
 from rlde.algorithms.ilshade import ILSHADE
 from rlde.algorithms.jade import JADE
 from rlde.algorithms.jso import JSO
@@ -11,11 +14,16 @@ from rlde.algorithms.lshade import LSHADE
 from rlde.algorithms.lsrtde import LSRTDE
 from rlde.algorithms.mpede import MPEDE
 from rlde.algorithms.rlde import RLDE
+from rlde.algorithms.rldefla import RLDEFLA
+from rlde.algorithms.rlhpsde import RLHPSDE
 from rlde.algorithms.sade import SaDE
 from rlde.algorithms.shade import SHADE
 from rlde.errors import unknown
 
-_ALL: list[type[Algorithm]] = [DE, JADE, SaDE, SHADE, LSHADE, ILSHADE, JSO, MPEDE, LSRTDE, RLDE]
+_ALL: list[type[Algorithm]] = [
+    *(DE, JADE, SaDE, SHADE, LSHADE, ILSHADE, JSO, MPEDE, LSRTDE),
+    *(FLDE, DFLDE, DEDQN, RLHPSDE, RLDEFLA, RLDE),
+]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
 
 

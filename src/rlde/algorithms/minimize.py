@@ -12,7 +12,7 @@ from scipy.optimize import OptimizeResult
 from rlde.algorithms.catalogue import configure
 from rlde.algorithms.solve import solve
 from rlde.errors import InputError
-from rlde.problems.callable import from_callable
+from rlde.problems.callable import as_problem
 from rlde.problems.problem import Problem
 from rlde.settings import Settings
 
@@ -41,10 +41,7 @@ def minimize(
     The result has `x`, `fun`, `nfev`, the `seed` that replays it, and `trace`: rows of (evaluations,
     best value so far).
     """
-    if isinstance(objective, Problem) and bounds is None:
-        problem = objective
-    else:
-        problem = from_callable(objective, bounds, vectorized or isinstance(objective, Problem))
+    problem = as_problem(objective, bounds, vectorized)
     budget: Any = 10_000 * problem.dimension if max_evals is None else max_evals  # 1e5 is a whole number too
     call = _Call(max_evals=budget, seed=secrets.randbits(63) if seed is None else seed)
     outcome = solve(problem, configure(algorithm, **settings), call.max_evals, call.seed)
@@ -57,5 +54,7 @@ def minimize(
         success=True,
         message="The budget is spent.",
         seed=call.seed,
+        spent=outcome.spent,
+        decisions=outcome.decisions,
         trace=np.column_stack([outcome.checkpoints, outcome.trace]),
     )

@@ -16,7 +16,7 @@ from rlde.control import tuner
 from rlde.control.checkpoint import Checkpoint, find
 from rlde.control.tuner import Trajectory, act, finite_values, front, new_trajectory, observe, reward
 from rlde.engine.crossover import compete_some
-from rlde.engine.meter import Meter, progress, remaining
+from rlde.engine.meter import GENERATIONS, Meter, note, progress, remaining
 from rlde.engine.mutation import NO_ARCHIVE, add_term, current_to_pbest_1, other, rand_2
 from rlde.engine.population import Population, select
 from rlde.engine.refiner import refine
@@ -49,6 +49,7 @@ class Episode(NamedTuple):
 
 class RLDE(Algorithm):
     name, title, fewest = "rlde", "RL-DE", 7
+    decides = PARAMETERS
 
     repair: Repair = "reflect"
     policy: str | None = None  # a checkpoint or a folder of them; None is the shipped ones
@@ -135,6 +136,9 @@ def evolve(pop: Population, meter: Meter, rng: Stream, episode: Episode, policy:
         plan.generation += 1
         observe(values, n, tau, log.states[t])
         act(policy, log.states[t], episode.units, rng, log.actions[t])
+        note(meter, GENERATIONS, 1.0)
+        for k in range(len(RANGES)):
+            note(meter, k, _parameter(log.actions[t], k))
         _mutate(pop, rng, log.actions[t], tau <= plan.stage_switch)
         compete_some(pop, meter, rng, 0, pop.state.n, ties_win=False)
         save_probability = 0.01 + 0.99 * 0.98 ** float(plan.generation)  # Eq. 18

@@ -20,6 +20,7 @@ class Outcome:
     spent: dict[str, int]  # by purpose
     checkpoints: Ints
     trace: Floats  # the best value so far at each checkpoint
+    decisions: dict[str, Floats]  # the mean of what a controller chose, in each hundredth of the budget
 
 
 def solve(
@@ -39,11 +40,12 @@ def solve(
     return Outcome(
         x=meter.row(BEST).copy(),
         fun=float(tally.best),
-        nfev=int(tally.spent),
+        nfev=int(tally.spent_on.sum()),
         solved_at=int(tally.solved_at) or None,
         spent=dict(zip(PURPOSES, tally.spent_on.tolist(), strict=True)),
         checkpoints=meter.checkpoints,
         trace=meter.curve(),
+        decisions=dict(zip(algorithm.decides, meter.mean_decisions(len(algorithm.decides)), strict=True)),
     )
 
 

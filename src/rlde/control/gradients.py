@@ -41,11 +41,12 @@ class Trainable:
             x = torch.addmm(self.layers[k + 1], x.relu() if k else x, self.layers[k])
         return x
 
-    def descend(self, loss: torch.Tensor, max_norm: float) -> None:
+    def descend(self, loss: torch.Tensor, max_norm: float | None = None) -> None:
         """One step of Adam. Its functional form spares the optimiser class's slow import of the compiler."""
         parts = torch.autograd.grad(loss, [*self.layers, self.extra], materialize_grads=True)
         gradient = torch.cat([part.view(-1) for part in parts])
-        gradient *= max_norm / max(float(gradient.norm()), max_norm)
+        if max_norm:
+            gradient *= max_norm / max(float(gradient.norm()), max_norm)
         adam(
             [self.flat], [gradient], *self.moments, [], self.steps, fused=True, lr=self.rate,
             beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False,

@@ -1,23 +1,30 @@
 """What every training has: a suite to learn on, a seed, and a record of how it went."""
 
+import math
 import time
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from rlde.algorithms.base import Count
 from rlde.control.checkpoint import Checkpoint
+from rlde.conventions import SOLVED
+from rlde.engine.meter import Meter
 from rlde.numerics.sources import fingerprint
 from rlde.problems import suites
 from rlde.problems.problem import Problem
 from rlde.settings import Settings
 
-Log = Callable[[dict[str, float]], None]  # takes one epoch's points of the learning curves
+Log = Callable[[dict[str, Any]], None]  # takes one epoch's points of the learning curves
+
+
+def log_error(meter: Meter) -> float:
+    return math.log10(max(meter.tally.best - meter.tally.optimum, SOLVED))
 
 
 class Training(Settings):
@@ -25,6 +32,7 @@ class Training(Settings):
 
     algorithm: ClassVar[str]
     title: ClassVar[str]
+    dimensions: ClassVar[tuple[int, ...]]  # of the shipped policies; if only one, it serves all
 
     suite: str
     functions: Annotated[tuple[int, ...], Field(min_length=1)] | None = None  # None is all of the suite's

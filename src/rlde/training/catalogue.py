@@ -1,6 +1,19 @@
 """The training of each learned algorithm, by the algorithm's name."""
 
 from rlde.training.base import Training
+from rlde.training.dedqn import DEDQNTraining
+from rlde.training.dflde import DFLDETraining
+from rlde.training.flde import FLDETraining
 from rlde.training.rlde import TunerTraining
+from rlde.training.rldefla import RLDEFLATraining
+from rlde.training.rlhpsde import RLHPSDETraining
 
-TRAININGS: dict[str, type[Training]] = {training.algorithm: training for training in (TunerTraining,)}
+_ALL: list[type[Training]] = [
+    TunerTraining,
+    RLDEFLATraining,
+    FLDETraining,
+    DFLDETraining,
+    DEDQNTraining,
+    RLHPSDETraining,
+]
+TRAININGS = {training.algorithm: training for training in _ALL}

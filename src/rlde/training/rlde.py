@@ -11,16 +11,16 @@ from pydantic import Field
 from rlde.algorithms.base import Count, Share
 from rlde.algorithms.rlde import RLDE, evolve
 from rlde.control.tuner import ACTIONS, Trajectory, initial_policy, new_trajectory
-from rlde.conventions import SOLVED
 from rlde.engine.meter import new_meter
 from rlde.numerics.arrays import Floats
 from rlde.numerics.random import stream
 from rlde.problems.problem import Problem
-from rlde.training.base import Log, Training
+from rlde.training.base import Log, Training, log_error
 
 
 class TunerTraining(Training):
     algorithm, title = "rlde", "RL-DE training"
+    dimensions = (10, 20, 30, 50, 100)
 
     suite: str = "cec2014"
     epochs: Count = 10
@@ -42,7 +42,7 @@ class TunerTraining(Training):
                 learner.update(*(trajectory for trajectory, _ in played))
                 returns += [trajectory.rewards.sum() for trajectory, _ in played]
                 actions += [trajectory.actions.clip(0, 1).mean(axis=0) for trajectory, _ in played]
-                errors += [math.log10(max(error, SOLVED)) for _, error in played]
+                errors += [error for _, error in played]
             sigma = np.exp(policy[-ACTIONS:]).mean()
             log(
                 {
@@ -60,4 +60,4 @@ class TunerTraining(Training):
         pop, episode = algorithm.begin(meter, stream(*keys))
         trajectory = new_trajectory(math.ceil(meter.tally.budget / pop.state.n) - 1)
         evolve(pop, meter, stream(*keys, run), episode, policy, trajectory)
-        return trajectory, meter.tally.best - meter.tally.optimum
+        return trajectory, log_error(meter)

@@ -1,0 +1,2 @@
+dedqn:
+  name: dedqn

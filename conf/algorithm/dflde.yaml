@@ -1,0 +1,2 @@
+dflde:
+  name: dflde

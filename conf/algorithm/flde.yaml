@@ -1,0 +1,2 @@
+flde:
+  name: flde

@@ -1,0 +1,2 @@
+rldefla:
+  name: rldefla

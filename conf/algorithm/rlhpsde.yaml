@@ -1,0 +1,2 @@
+rlhpsde:
+  name: rlhpsde

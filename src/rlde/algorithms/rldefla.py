@@ -1,0 +1,118 @@
+"""RLDEFLA: L-SHADE without an archive, whose strategy a Q-network picks from the local landscape.
+
+It walks from the best point, inside the population's box, only when the whole population has passed the
+last walk's best. Now and then it tries a random strategy, and when it stagnates it redraws its worst.
+"""
+
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from rlde.algorithms.base import Count, FinalSize, Share
+from rlde.algorithms.strategies import (
+    STRATEGIES,
+    Search,
+    Strategic,
+    generation,
+)
+from rlde.control.values import QNetwork, choose, q_network
+from rlde.engine.meter import BEST, LOWER, RESTARTS, UPPER, Meter, note_choice, progress, remaining
+from rlde.engine.population import Population, nearest, reduce_linearly, scatter
+from rlde.landscape.measures import RUGGEDNESS
+from rlde.landscape.walks import (
+    FEWEST_STEPS,
+    MOST_STEPS,
+    Walker,
+    enclose,
+    new_walker,
+    start_at,
+    survey,
+)
+from rlde.numerics.arrays import Floats, Record, record, structure
+from rlde.numerics.compiler import kernel
+from rlde.numerics.random import Stream, below
+
+Timing = Literal["event", "event_at_interval", "interval"]
+StepRule = Literal["budget", "budget_absolute", "tenth", "tenth_absolute"]
+
+_PLAN = structure(
+    steps="f8",
+    adapt_steps="?",
+    on_event="?",
+    only_at_interval="?",
+    interval="i8",
+    stagnation="i8",
+    restart_share="f8",
+)
+
+
+def step_share(rule: StepRule, meter: Meter) -> Floats:
+    """A walk's longest step, as a share of the analysis box (Eqs. 8 and 22, in two readings each)."""
+    gamma_c, width = meter.tally.budget / 1e5, meter.row(UPPER) - meter.row(LOWER)
+    width = np.maximum(width, 1e-9)  # narrower still, and the steps would only wrap round more often
+    return {"budget": 1 / gamma_c, "budget_absolute": gamma_c / width, "tenth": 0.1, "tenth_absolute": 10 / width}[rule]
+
+
+class RLDEFLA(Strategic):
+    name, title, memories = "rldefla", "RLDEFLA", len(STRATEGIES)
+
+    population_per_dimension: Count = 22  # unless `population` is given
+    final_population: FinalSize = 10
+    memory: Count = 15
+    p: Share = 0.15
+    interval: Count = 110
+    walk_ratio: Annotated[float, Field(gt=0, le=1000)] = 3.1  # a walk's steps for each 2000 of the budget
+    stagnation: Count | None = 70  # None never restarts
+    restart_share: Share = 0.05
+    timing: Timing = "event"
+    step_rule: StepRule = "budget"
+    walk_length: Literal["ruggedness", "constant"] = "ruggedness"
+
+    def usual_size(self, dimension: int) -> int:
+        return self.population_per_dimension * dimension
+
+    def run(self, meter: Meter, rng: Stream) -> None:
+        pop, search = self.begin(meter, rng)
+        steps = min(max(self.walk_ratio * meter.tally.budget / 2000, 2 * FEWEST_STEPS), MOST_STEPS / 1.5)
+        plan = record(
+            _PLAN,
+            steps=steps,
+            adapt_steps=self.walk_length == "ruggedness",
+            on_event=self.timing != "interval",
+            only_at_interval=self.timing != "event",
+            interval=self.interval,
+            stagnation=self.stagnation or meter.tally.budget,
+            restart_share=self.restart_share,
+        )
+        walker = new_walker(meter, math.ceil(1.5 * steps) + 1, step_share(self.step_rule, meter))
+        _evolve(pop, meter, rng, search, walker, q_network(self.checkpoint(meter.tally.dimension).arrays), plan)
+
+
+@kernel
+def _evolve(
+    pop: Population, meter: Meter, rng: Stream, search: Search, walker: Walker, network: QNetwork, plan: Record
+) -> None:
+    advice, steps, walk_best, worst, best, stagnant = 0, plan.steps, math.inf, math.inf, meter.tally.best, 0
+    while remaining(meter):
+        g = search.recipe.generations
+        at_interval, passed = g % plan.interval == 0, worst < walk_best  # Eq. 23
+        if g == 0 or ((passed or not plan.on_event) and (at_interval or not plan.only_at_interval)):
+            enclose(walker, pop)
+            start_at(walker, meter.points[BEST])
+            walk_best = survey(walker, meter, rng, nearest(steps), False, False)
+            walker.measures[-1] = progress(meter)
+            strategy = advice = choose(network, walker.measures, rng)
+            if plan.adapt_steps:
+                steps = plan.steps * (0.5 + walker.measures[RUGGEDNESS])
+        else:
+            strategy = below(rng, len(STRATEGIES)) if at_interval else advice
+        note_choice(meter, strategy)
+        generation(pop, meter, rng, search, strategy, False)
+        stagnant, best = 0 if meter.tally.best < best else stagnant + 1, meter.tally.best
+        if stagnant > plan.stagnation:
+            scatter(pop, meter, rng, max(1, nearest(plan.restart_share * pop.state.n)), RESTARTS)  # Eq. 30
+            stagnant = 0
+        worst = pop.members[pop.state.n - 1].f
+        reduce_linearly(pop, meter, search.recipe.final_size)

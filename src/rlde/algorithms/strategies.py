@@ -1,0 +1,110 @@
+"""What the landscape-based algorithms share: L-SHADE with a choice of strategies, and walks that inform it."""
+
+from typing import Annotated, ClassVar, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from rlde.algorithms.base import Count, Rate, Shrinking
+from rlde.control.checkpoint import Checkpoint, find
+from rlde.control.values import DECISION
+from rlde.engine.adaptation import new_memory, recall, remember, sample_levy
+from rlde.engine.crossover import compete
+from rlde.engine.meter import WALKS, Meter, note_choice, remaining
+from rlde.engine.mutation import archive_of, current_to_pbest_1, current_to_rand_1, pbest, rand_1
+from rlde.engine.population import Population, archive_parents, reduce_linearly, select
+from rlde.landscape.walks import FEWEST_STEPS, MOST_STEPS, Walker, new_walker
+from rlde.numerics.arrays import Ints, Record, Records, record, structure
+from rlde.numerics.compiler import kernel
+from rlde.numerics.random import Stream, below
+
+RAND_1, CURRENT_TO_RAND_1, CURRENT_TO_PBEST_1, CURRENT_TO_BEST_1 = range(4)
+STRATEGIES = ("rand/1", "current-to-rand/1", "current-to-pbest/1")
+NO_LOG = np.zeros(0, DECISION)
+
+Steps = Annotated[int, Field(ge=FEWEST_STEPS, le=MOST_STEPS)]
+Step = Annotated[float, Field(gt=0, le=1)]  # as a share of the box: the papers' α = 10 is 0.05
+
+_RECIPE = structure(p="f8", final_size="i8", generations="i8", turns=("i8", len(STRATEGIES)))
+
+
+class Search(NamedTuple):
+    recipe: Record
+    memories: Records  # one for each strategy, or one for all
+    streaks: Ints  # by row: the trials accepted in a row or, if negative, rejected in a row
+
+
+class Strategic(Shrinking):
+    decides: ClassVar[tuple[str, ...]] = STRATEGIES
+    memories: ClassVar[int] = 1
+
+    policy: str | None = None  # a checkpoint or a folder of them; None is the shipped one
+    memory: Count = 5
+    archive_rate: Rate = 0.0
+    charge_walks: bool = True
+
+    def usual_size(self, dimension: int) -> int:
+        return 18 * dimension
+
+    def checkpoint(self, dimension: int) -> Checkpoint:
+        return find(self.name, dimension, self.policy)
+
+    def begin(self, meter: Meter, rng: Stream) -> tuple[Population, Search]:
+        meter.tally.uncharged[WALKS] = not self.charge_walks
+        pop = self.start(meter, rng, self.archive_rate)
+        p = getattr(self, "p", 0.0)  # a setting of those that use current-to-pbest/1
+        recipe = record(_RECIPE, p=p, final_size=self.final_size(meter.tally.dimension))
+        return pop, Search(recipe, new_memory((self.memories, self.memory)), np.zeros(pop.state.n, np.int64))
+
+
+class Rival(Strategic):
+    """Its walks have a fixed length and cover the whole box."""
+
+    walk_steps: Steps = 200
+    walk_step: Step = 0.05
+
+    def walker(self, meter: Meter) -> Walker:
+        return new_walker(meter, self.walk_steps, self.walk_step)
+
+
+@kernel
+def generation(pop: Population, meter: Meter, rng: Stream, search: Search, strategy: int, levy: bool) -> None:
+    """One generation of one strategy, up to selection. The population keeps its size."""
+    n, recipe, which = pop.state.n, search.recipe, strategy % len(search.memories)
+    members, memory = pop.members[:n], search.memories[which]
+    for i, trial in enumerate(pop.trials[:n]):
+        if levy:
+            sample_levy(trial, memory[below(rng, len(memory))], rng)
+        else:
+            recall(trial, memory, rng)
+        if strategy == RAND_1:
+            rand_1(trial, members, i, rng)
+        elif strategy == CURRENT_TO_RAND_1:
+            current_to_rand_1(trial, members, i, rng, trial.F)
+        else:
+            leader = pbest(rng, n, recipe.p) if strategy == CURRENT_TO_PBEST_1 else 0
+            current_to_pbest_1(trial, members, i, rng, leader, trial.F, archive_of(pop.state))
+    compete(pop, meter, rng)
+    for i, trial in enumerate(pop.trials[:n]):
+        streak, accepted = search.streaks[trial.parent], pop.f[i] <= trial.parent_f
+        search.streaks[trial.parent] = accepted * (max(streak, 0) + 1) + (1 - accepted) * (min(streak, 0) - 1)
+    recipe.turns[which] = remember(memory, recipe.turns[which], pop, True, 1.0)
+    memory[recipe.turns[which] - 1].CR = max(memory[recipe.turns[which] - 1].CR, 0.0)  # no slot is terminal
+    recipe.generations += 1
+    archive_parents(pop, rng)
+    select(pop)
+
+
+@kernel
+def evolve(pop: Population, meter: Meter, rng: Stream, search: Search, strategy: int, generations: int) -> float:
+    """Up to that many generations of one strategy. Returns their mean survival count (RLDEFLA, Eq. 19)."""
+    done, efficiency = 0, 0.0
+    while done < generations and remaining(meter):
+        note_choice(meter, strategy)
+        generation(pop, meter, rng, search, strategy, False)
+        survivals = 0
+        for member in pop.members[: pop.state.n]:
+            survivals += max(search.streaks[member.row], 0)
+        done, efficiency = done + 1, efficiency + survivals / pop.state.n
+        reduce_linearly(pop, meter, search.recipe.final_size)
+    return efficiency / max(done, 1)

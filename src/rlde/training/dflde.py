@@ -1,0 +1,47 @@
+"""DFLDE's training: label each walk with the strategy that then gains most from the same population."""
+
+from concurrent.futures import Executor
+from copy import deepcopy
+from functools import partial
+
+import numpy as np
+
+from rlde.algorithms.base import Count
+from rlde.algorithms.dflde import DFLDE
+from rlde.algorithms.strategies import STRATEGIES, evolve
+from rlde.control.classifiers import fit_neighbours
+from rlde.engine.meter import remaining
+from rlde.numerics.arrays import Floats
+from rlde.problems.problem import Problem
+from rlde.training.base import Log
+from rlde.training.landscapes import LandscapeTraining
+
+
+class DFLDETraining(LandscapeTraining):
+    algorithm, title = "dflde", "DFLDE training"
+
+    epochs: Count = 10
+
+    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
+        examples: list[tuple[Floats, int]] = []
+        for epoch in range(self.epochs):
+            examples += [one for run in threads.map(partial(self._examples, epoch), problems) for one in run]
+            features, labels = map(np.array, zip(*examples, strict=True))
+            model, accuracy = fit_neighbours(features, labels, DFLDE().neighbours)
+            log({"left_out_accuracy": accuracy, "commonest_label": np.bincount(labels).max() / len(labels)})
+        return model
+
+    def _examples(self, epoch: int, problem: Problem) -> list[tuple[Floats, int]]:
+        """The run goes on from the winner's population."""
+        algorithm, (meter, rng), examples = DFLDE(), self.begin(problem, epoch), []
+        (pop, search), walker = algorithm.begin(meter, rng), algorithm.walker(meter)
+        while remaining(meter):
+            measures = algorithm.observe(walker, meter, rng)
+            branches = [deepcopy((pop, meter, rng, search)) for _ in STRATEGIES]
+            for strategy, branch in enumerate(branches):
+                evolve(*branch, strategy, algorithm.interval)
+            values = [branch[0].members["f"][: branch[0].state.n].mean() for branch in branches]
+            pop, meter, rng, search = branches[best := int(np.argmin(values))]
+            if min(values) < max(values):
+                examples.append((measures, best))
+        return examples

@@ -1,0 +1,44 @@
+"""FLDE's training: label each function's walks with the strategy that does best on it, and fit a forest."""
+
+from concurrent.futures import Executor
+from functools import partial
+
+import numpy as np
+
+from rlde.algorithms.base import Count
+from rlde.algorithms.flde import FLDE
+from rlde.algorithms.strategies import STRATEGIES, evolve
+from rlde.control.classifiers import fit_forest
+from rlde.numerics.arrays import Floats
+from rlde.problems.problem import Problem
+from rlde.training.base import Log, log_error
+from rlde.training.landscapes import LandscapeTraining
+
+
+class FLDETraining(LandscapeTraining):
+    algorithm, title = "flde", "FLDE training"
+
+    trees: Count = 100
+
+    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
+        features: list[Floats] = []
+        totals = np.zeros((len(problems), len(STRATEGIES), 2))
+        for epoch in range(self.epochs):
+            walks, outcomes = zip(*threads.map(partial(self._try_all, epoch), problems), strict=True)
+            features, totals = [*features, *walks], totals + outcomes
+            # The least error wins; among strategies that always solve a function, the quickest.
+            labels = np.lexsort((totals[..., 1], totals[..., 0]))[:, 0]
+            forest, accuracy = fit_forest(np.array(features), np.tile(labels, epoch + 1), self.trees, self.seed)
+            log({"out_of_bag_accuracy": accuracy, "commonest_label": np.bincount(labels).max() / len(labels)})
+        return forest
+
+    def _try_all(self, epoch: int, problem: Problem) -> tuple[Floats, list[tuple[float, int]]]:
+        """A walk's measures, and each strategy's error and evaluations after that same start."""
+        algorithm, outcomes = FLDE(), []
+        for strategy in range(len(STRATEGIES)):
+            meter, rng = self.begin(problem, epoch)
+            pop, search = algorithm.begin(meter, rng)
+            measures = algorithm.observe(meter, rng)
+            evolve(pop, meter, rng, search, strategy, meter.tally.budget)
+            outcomes.append((10 ** log_error(meter), meter.tally.spent))
+        return measures, outcomes
