@@ -3,13 +3,14 @@
 vars:
   - conf/params.yaml
   - pipelines/rlde.yaml
+  - pipelines/rldefla.yaml
 
 stages:
   train:
     foreach: ${trainings}
     do:
       cmd: >-
-        rlde train algorithm=${item.algorithm} profile=${profile}
+        rlde train "algorithm=${item.algorithm}" profile=${profile}
         output=outputs/${profile}/policies/${key}
       deps: [src, conf]
       outs:

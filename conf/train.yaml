@@ -3,7 +3,7 @@ defaults:
   - _self_
   - profile: null
 
-algorithm: rlde
-dimension: [10, 20, 30, 50, 100]
+algorithm: [rlde, rldefla, flde, dflde, dedqn, rlhpsde]
+dimension: null  # each training's own
 quick_dimension: [10, 30]  # under profile=quick
 training: {}

@@ -2,6 +2,12 @@
 # The whole pipeline made small, to show that it runs. Its numbers mean little.
 seeds: 2
 dimension: 10
-functions: [1, 4, 7, 10]
+functions: [1, 4, 8]
+evals_per_dimension: 1000
 training:
-  rlde: {epochs: 2, trajectories: 2}
+  rlde: {epochs: 2, trajectories: 2, functions: [1, 9, 17]}
+  rldefla: {epochs: 2, functions: [1, 11, 21]}
+  flde: {epochs: 2, functions: [1, 11, 21]}
+  dflde: {epochs: 2, functions: [1, 11, 21]}
+  dedqn: {epochs: 2, functions: [1, 11, 21]}
+  rlhpsde: {epochs: 2, functions: [1, 11, 21]}

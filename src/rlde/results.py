@@ -39,6 +39,8 @@ SCHEMA = pa.schema(
         ("seconds", pa.float64()),  # CPU time
         ("checkpoints", pa.list_(pa.int64())),
         ("curve", pa.list_(pa.float64())),  # the best error so far at each checkpoint
+        # What a controller chose: a mean for each hundredth of the budget, by name. Empty without a controller.
+        ("decisions", pa.map_(pa.string(), pa.list_(pa.float32()))),
         ("settings", pa.string()),  # JSON
         ("code_version", pa.string()),
         ("policy_hash", pa.string()),  # empty for an algorithm that learns nothing

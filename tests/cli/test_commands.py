@@ -61,7 +61,7 @@ def rlde(line):
         ("run training.rlde.epochs=3", "Unknown setting"),
         ("train algorithm=de", "Choose from: rlde"),
         ("train epoch=3", "Did you mean epochs?"),
-        ("train dimension=7", "10, 20, 30, 50, 100"),
+        ("train algorithm=rlde dimension=7", "10, 20, 30, 50, 100"),
         ("reproduce dimension=30", "CEC2022 dimension"),
         ("reproduce training.rlde.epoch=3", "Did you mean epochs?"),
         ("reproduce algorithm=de training.rlde.epochs=3", "train nothing"),
@@ -86,14 +86,14 @@ def test_help_loads_nothing_heavy():
 
 
 def test_reproduce_evaluates_the_policy_it_trained_and_ends_with_the_report(capsys):
-    line = "reproduce profile=smoke algorithm=[rlde,de] functions=1 max_evals=3000 training.rlde.functions=[1,2]"
+    line = "reproduce profile=smoke experiment=rlde_cec2022 algorithm=[rlde,de] functions=1"
     assert rlde(line) == 0
     report = Path(capsys.readouterr().out.splitlines()[-1])
     assert report == Path("outputs/smoke/index.html").resolve()
     assert "RL-DE trained with " in report.read_text(encoding="utf-8")
 
     runs = load_results("outputs/smoke")
-    assert runs.groupby("study").size().to_dict() == {"rlde_cec2017": 4, "rlde_cec2022": 4}
+    assert runs.groupby("study").size().to_dict() == {"rlde_cec2022": 4}
     trained = Checkpoint.load(Path("outputs/smoke/policies/rlde/rlde_10d.npz"))
     assert set(runs[runs.algorithm == "rlde"].policy_hash) == {trained.hash}
 

@@ -48,7 +48,7 @@ def test_dvc_trains_at_the_dimensions_that_the_studies_need(profile):
         lessons = plan_trainings(parse([f"algorithm={training['algorithm']}", f"profile={profile}"]))
         users = [study for study, entry in pipeline["studies"].items() if entry["training"] == name]
         needed = {d for user in users for d in plan(f"experiment={user} profile={profile}").dimension}
-        assert {lesson.dimension for lesson in lessons} == needed
+        assert {lesson.dimension for lesson in lessons} == (needed if name == "rlde" else {10})
 
 
 def test_the_command_line_beats_the_overlays():
@@ -113,7 +113,9 @@ def test_another_suite_does_not_take_the_papers_table_numbers():
 
 
 def test_training_settings_beat_the_profile():
-    lessons = plan_trainings(parse(["profile=smoke", "dimension=30", "training.rlde.seed=3", "seed=2", "epochs=7"]))
+    lessons = plan_trainings(
+        parse(["algorithm=rlde", "profile=smoke", "dimension=30", "training.rlde.seed=3", "seed=2", "epochs=7"])
+    )
     assert [(d, training.epochs, training.seed) for training, d in lessons] == [(30, 7, 3)]
 
 

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from rlde.analysis.verdicts import VERDICTS
+from rlde.conventions import PURPOSES
 
 
 def run_times(runs: pd.DataFrame) -> pd.DataFrame:
@@ -19,3 +20,9 @@ def performance_cost(counts: pd.DataFrame, seconds: pd.Series, reference: str) -
     wins = counts["better"] / counts[VERDICTS].sum(axis=1)
     overhead = seconds[reference] / seconds[counts.index] - 1
     return pd.DataFrame({"wins": wins, "overhead": overhead, "ratio": wins / overhead.where(overhead > 0)})
+
+
+def budget_shares(runs: pd.DataFrame) -> pd.DataFrame:
+    """A row an algorithm: the mean share of a run's evaluations that went to each purpose."""
+    spent = runs[[f"spent_{purpose}" for purpose in PURPOSES]].set_axis(list(PURPOSES), axis=1)
+    return spent.div(runs["evaluations"], axis=0).groupby(runs["label"], sort=False).mean()

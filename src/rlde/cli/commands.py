@@ -91,8 +91,10 @@ def reproduce(words: list[str]) -> int:
     asked = {name: overrides | {"experiment": name} for name in studies}
     plans = {name: plan_study(asked[name]) for name in studies}
     lessons = {name: _lessons(plans[name], teaching) for name in studies}
-    if teaching and not any(lessons.values()):
-        raise InputError(f"{next(iter(teaching))} is given, but these studies train nothing.")
+    trained = {lesson.training.algorithm for planned in lessons.values() for lesson in planned}
+    for key in teaching:
+        if key.split(".")[1] not in trained:
+            raise InputError(f"{key} is given, but these studies train {', '.join(sorted(trained)) or 'nothing'}.")
 
     output = job.output or OUTPUTS / overrides["profile"]
     folders = {name: output / "studies" / name for name in studies}
@@ -124,8 +126,9 @@ def _take(settings: type[S], overrides: Overrides) -> S:
 def _lessons(plan: Plan, teaching: Overrides) -> list[Lesson]:
     """The trainings that a study needs: none for an algorithm whose policy the user has named."""
     learners = [a.name for a in plan.algorithms.values() if a.name in TRAININGS and not dict(a)["policy"]]
-    needs: dict[str, Any] = {"algorithm": learners, "dimension": list(plan.functions_by_dimension)}
-    return plan_trainings(needs | {"profile": plan.profile} | teaching) if learners else []
+    own = {key: value for key, value in teaching.items() if key.split(".")[1] in learners}
+    needs: dict[str, Any] = {"algorithm": learners, "profile": plan.profile}
+    return plan_trainings(needs | own, list(plan.functions_by_dimension)) if learners else []
 
 
 def _evaluate(plan: Plan, full: Plan, workers: int, output: Path) -> list[Failure]:

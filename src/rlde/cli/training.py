@@ -1,5 +1,7 @@
 """From the command line's overrides to the trainings to do."""
 
+from collections.abc import Sequence
+
 from rlde.cli.conf import composed
 from rlde.cli.overrides import Overrides
 from rlde.errors import InputError, unknown
@@ -11,11 +13,14 @@ from rlde.training.catalogue import TRAININGS
 
 class Train(Settings):
     algorithm: Several[str]
-    dimension: Several[Whole]
+    dimension: Several[Whole] | None
 
 
-def plan_trainings(overrides: Overrides) -> list[Lesson]:
-    """`epochs=3` goes to every training, and `training.rlde.epochs=3` to one."""
+def plan_trainings(overrides: Overrides, needed: Sequence[int] = ()) -> list[Lesson]:
+    """`epochs=3` goes to every training, and `training.rlde.epochs=3` to one.
+
+    `needed` are the dimensions at which a study will use the policies.
+    """
     config, values = composed("train", ("profile",), overrides)
     chosen = Train(**{key: values.pop(key, config[key]) for key in Train.model_fields})
     for name in chosen.algorithm:
@@ -37,7 +42,12 @@ def plan_trainings(overrides: Overrides) -> list[Lesson]:
                 raise unknown("training setting", setting, [*general, *fields])
             settings[name][setting] = values[key]
 
-    lessons = [Lesson(TRAININGS[name](**settings[name]), d) for name in settings for d in chosen.dimension]
+    lessons = []
+    for name in settings:
+        training = TRAININGS[name](**settings[name])
+        one_for_all = len(training.dimensions) == 1 and "dimension" not in overrides
+        dimensions = training.dimensions if one_for_all else needed or chosen.dimension or training.dimensions
+        lessons += [Lesson(training, dimension) for dimension in dimensions]
     for lesson in lessons:
         lesson.training.check(lesson.dimension)
     return lessons

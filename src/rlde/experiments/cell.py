@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from rlde.algorithms.base import Algorithm
@@ -100,4 +101,5 @@ def _run(cell: Cell, objective: Problem, seed: int) -> dict[str, Any]:
         **{f"spent_{purpose}": outcome.spent[purpose] for purpose in PURPOSES},
         "seconds": seconds,
         "curve": outcome.trace - optimum,
+        "decisions": [(name, np.ma.masked_invalid(means).tolist()) for name, means in outcome.decisions.items()],
     }

@@ -86,7 +86,7 @@ def _training_changes(plan: Plan) -> Iterator[str]:
         full = TRAININGS[policy.algorithm].model_validate({}).model_dump(mode="json")
         if changes := _join(_changes(policy.record["settings"], full)):
             yield f"{label} trained with {changes}"
-        if policy.dimension != dimension:
+        if policy.dimension != dimension and len(TRAININGS[policy.algorithm].dimensions) > 1:
             yield f"{label} uses its {policy.dimension}D policy at {dimension}D"
 
 

@@ -13,17 +13,19 @@ from rlde.reports import wording
 from rlde.reports.canvas import render
 from rlde.reports.document import Block, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
-from rlde.reports.parts import accuracy, cost, counts, curves, ranking
+from rlde.reports.parts import accuracy, cost, counts, curves, inside, ranking, scores
 from rlde.results import Study, StudyRecord
 
 # A part that yields nothing for a study gets no heading.
 PARTS = {
     "Missing runs": accuracy.missing,
     "Ranking": ranking.mean_ranks,
+    "Competition score": scores.scores,
     "Tests over the suite": ranking.signed_ranks,
     "Tests on each function": counts.counts,
     "Final errors": accuracy.errors,
     "Convergence": curves.convergence,
+    "A look inside": inside.inside,
     "Cost": cost.cost,
     "Training": curves.learning,
 }

@@ -1,6 +1,6 @@
 """Each function draws one kind of figure on the empty figure that it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
 
 from rlde.analysis.comparison import PROBLEM, problem_name
 from rlde.conventions import SOLVED
@@ -138,3 +139,24 @@ def learning(figure: Figure, trainings: Sequence[TrainingRecord]) -> None:
         axes.yaxis.set_major_locator(MaxNLocator(5))
         axes.grid(axis="y")
     add_legend(figure, styles)
+
+
+def decisions(figure: Figure, chosen: Mapping[str, ArrayLike]) -> None:
+    """A controller's choices over one run: stacked shares of strategies, or a panel for each parameter."""
+    values, styles = np.array(list(chosen.values()), float), pens(list(chosen))
+    edges, known = np.linspace(0, 1, values.shape[1] + 1), ~np.isnan(values[0])
+    if np.allclose(values[:, known].sum(axis=0), 1):
+        set_grid(figure, 1, 2.6)
+        panels = [figure.add_subplot(ylim=(0, 1), ylabel="Share of generations")]
+        for pen, share, top in zip(styles.values(), values, values.cumsum(axis=0), strict=True):
+            panels[0].bar(edges[:-1], share, edges[1], top - share, align="edge", color=pen["color"], linewidth=0)
+        add_legend(figure, {name: pen | {"linewidth": 6} for name, pen in styles.items()})
+    else:
+        set_grid(figure, rows := ceil(len(chosen) / 3), 2.0, wspace=0.25)
+        panels = [figure.add_subplot(rows, 3, k, title=name) for k, name in enumerate(chosen, start=1)]
+        for axes, pen, row in zip(panels, styles.values(), values, strict=True):
+            axes.plot(edges[:-1] + edges[1] / 2, row, marker=".", markersize=2, **pen)
+            axes.grid(axis="y")
+    for axes in panels:
+        axes.set(xlim=(0, 1), xlabel="Budget spent")
+        axes.xaxis.set_major_formatter("{x:.0%}")

@@ -1,12 +1,14 @@
 """On how many problems the reference differs significantly from each rival."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.samples import count_verdicts, least_rank_sum_p, rank_sum, welch
 from rlde.analysis.verdicts import ALPHA
-from rlde.reports.document import Block, Cell, Note, Table
+from rlde.reports import bars
+from rlde.reports.document import Block, Cell, Chart, Note, Table
 from rlde.reports.parts.common import by_dimension, rivals, usable
 from rlde.results import StudyRecord
 
@@ -43,6 +45,13 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
         "the problems; 0.5 means no effect.",
         **by_dimension(tables, rivals(record), lambda row: _tally(row, f"A12 = {row.mean_a12:.2f}")),
     )
+    if "rank_sum_counts" in record.numbers:
+        yield Chart(
+            kind="rank_sum_counts",
+            title=f"Where {reference} is better, equal and worse",
+            legend=f"By Wilcoxon's rank-sum test. {legend}",
+            draw=partial(bars.verdicts, counts=tables),
+        )
 
 
 def _share(row: Any) -> float:

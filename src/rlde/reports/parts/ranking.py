@@ -9,7 +9,7 @@ import pandas as pd
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.ranks import friedman, nemenyi, ranks, signed_rank
 from rlde.analysis.verdicts import ALPHA
-from rlde.reports import figures
+from rlde.reports import bars, figures
 from rlde.reports.canvas import pens
 from rlde.reports.document import Block, Cell, Chart, Note, Table
 from rlde.reports.parts.common import ABSENT, by_dimension, dimensions, usable
@@ -48,6 +48,13 @@ def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterat
     )
 
     styles = pens(record.labels, record.reference)
+    if "average_ranks" in record.numbers:
+        yield Chart(
+            kind="average_ranks",
+            title="Average ranks",
+            legend="Algorithms are ranked on each problem by mean error; a shorter bar is better.",
+            draw=partial(bars.ranks, ranks={d: table["mean_rank"] for d, table in tables.items()}, styles=styles),
+        )
     for each in tested:
         pairs, least = nemenyi(each.means)
         legend = f"A bar joins algorithms that Nemenyi's test cannot tell apart at α = {ALPHA}."

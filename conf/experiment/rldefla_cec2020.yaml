@@ -1,0 +1,16 @@
+# @package _global_
+# The RLDEFLA paper's third comparison, on a suite that it was not tuned on. Its settings (Table 2) are the defaults.
+defaults:
+  - override /algorithm: [rldefla, jade, shade, lshade, flde, dflde, dedqn, rlhpsde]
+
+title: RLDEFLA and its rivals
+suite: cec2020
+dimension: [5, 10, 15, 20]
+quick_dimension: 5
+seeds: 51
+stop_when_solved: true  # the competition's rule
+
+paper: RLDEFLA
+numbers:
+  average_ranks: Fig 9
+  rank_sum_counts: Fig 10

@@ -1,0 +1,17 @@
+# @package _global_
+# The RLDEFLA paper's second comparison. Its settings (Table 2) are the defaults.
+defaults:
+  - override /algorithm: [rldefla, jade, shade, lshade, flde, dflde, dedqn, rlhpsde]
+
+title: RLDEFLA and its rivals
+suite: cec2022
+dimension: [10, 20]
+quick_dimension: 10
+seeds: 51
+stop_when_solved: true  # the competition's rule
+
+paper: RLDEFLA
+numbers:
+  score_2022: Table 7
+  average_ranks: Fig 7
+  rank_sum_counts: Fig 8
