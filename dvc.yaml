@@ -10,9 +10,9 @@ stages:
     foreach: ${trainings}
     do:
       cmd: >-
-        rlde train "algorithm=${item.algorithm}" profile=${profile}
+        rlde train pipeline=${key} profile=${profile}
         output=outputs/${profile}/policies/${key}
-      deps: [src, conf]
+      deps: [src, conf, pipelines]
       outs:
         - outputs/${profile}/policies/${key}
 
@@ -21,6 +21,20 @@ stages:
     do:
       cmd: >-
         rlde run experiment=${key} profile=${profile} report=false
+        policy=outputs/${profile}/policies/${item.training}
+        output=outputs/${profile}/studies/${key}
+      deps:
+        - src
+        - conf
+        - outputs/${profile}/policies/${item.training}
+      outs:
+        - outputs/${profile}/studies/${key}
+
+  tune:
+    foreach: ${searches}
+    do:
+      cmd: >-
+        rlde tune search=${key} profile=${profile} report=false
         policy=outputs/${profile}/policies/${item.training}
         output=outputs/${profile}/studies/${key}
       deps:

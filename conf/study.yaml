@@ -11,6 +11,9 @@ defaults:
 
 suite: cec2017
 dimension: 10
-quick_dimension: 10  # under profile=quick
+quick: {dimension: 10, functions: null, variants: null}  # under profile=quick
 seeds: 30
+sweep: {}
+one_at_a_time: false
 training: {}
+tuning: {}

@@ -5,5 +5,5 @@ defaults:
 
 algorithm: [rlde, rldefla, flde, dflde, dedqn, rlhpsde]
 dimension: null  # each training's own
-quick_dimension: [10, 30]  # under profile=quick
+quick: {dimension: [10, 30], functions: null, variants: null}  # under profile=quick
 training: {}

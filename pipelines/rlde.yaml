@@ -1,7 +1,10 @@
 # The RL-DE paper. `rlde reproduce` and dvc.yaml both read this list.
-trainings:
-  rlde: {algorithm: rlde}
+trainings:  # each makes the policies that its studies and searches need
+  rlde: PG-Tuner
 
-studies:  # each is a file in conf/experiment, run with the policies of its training
+studies:  # each is a file in conf/experiment
   rlde_cec2017: {training: rlde}
   rlde_cec2022: {training: rlde}
+  rlde_ablation: {training: rlde}
+  rlde_controls: {training: rlde}
+  rlde_sensitivity: {training: rlde}

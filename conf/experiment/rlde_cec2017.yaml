@@ -6,7 +6,7 @@ defaults:
 title: RL-DE and its rivals
 suite: cec2017
 dimension: [10, 30, 50, 100]
-quick_dimension: [10, 30]
+quick: {dimension: [10, 30]}
 seeds: 30
 evals_per_dimension: 5000
 population: 100

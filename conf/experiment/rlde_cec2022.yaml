@@ -6,7 +6,7 @@ defaults:
 title: RL-DE and its rivals
 suite: cec2022
 dimension: [10, 20]
-quick_dimension: 10
+quick: {dimension: 10}
 seeds: 30
 population: 100
 algorithm:

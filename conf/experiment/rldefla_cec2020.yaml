@@ -6,7 +6,7 @@ defaults:
 title: RLDEFLA and its rivals
 suite: cec2020
 dimension: [5, 10, 15, 20]
-quick_dimension: 5
+quick: {dimension: 5}
 seeds: 51
 stop_when_solved: true  # the competition's rule
 

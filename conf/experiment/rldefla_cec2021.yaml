@@ -7,7 +7,7 @@ title: RLDEFLA and its rivals
 suite: cec2021
 variants: [basic, shift, bias_shift, shift_rot, bias_shift_rot]
 dimension: [10, 20]
-quick_dimension: 10
+quick: {variants: [basic, shift, bias_shift, shift_rot, bias_shift_rot]}
 seeds: 51
 stop_when_solved: true  # the competition's rule
 

@@ -6,7 +6,7 @@ defaults:
 title: RLDEFLA and its rivals
 suite: cec2022
 dimension: [10, 20]
-quick_dimension: 10
+quick: {dimension: 10}
 seeds: 51
 stop_when_solved: true  # the competition's rule
 

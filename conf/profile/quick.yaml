@@ -1,7 +1,10 @@
 # @package _global_
-# Minutes on a laptop: every function and the full budgets, with fewer seeds, dimensions and epochs.
+# Minutes on a laptop: the full budgets, with fewer seeds, dimensions, epochs and trials.
 seeds: 5
-dimension: ${quick_dimension}
+dimension: ${quick.dimension}
+functions: ${quick.functions}
+variants: ${quick.variants}
+tuning: {trials: 12, trial_seeds: 1}
 training:
   rlde: {epochs: 3}
   rldefla: {epochs: 8}

@@ -3,7 +3,9 @@
 seeds: 2
 dimension: 10
 functions: [1, 4, 8]
+variants: ${quick.variants}
 evals_per_dimension: 1000
+tuning: {trials: 3, trial_seeds: 1}
 training:
   rlde: {epochs: 2, trajectories: 2, functions: [1, 9, 17]}
   rldefla: {epochs: 2, functions: [1, 11, 21]}

@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -59,6 +59,40 @@ class TrainingRecord(Settings):
     curves: dict[str, list[float]]  # a value an epoch
 
 
+def shown(value: Any) -> str:
+    """A setting's value as one would type it."""
+    whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+    return value if isinstance(value, str) else json.dumps(int(value) if whole else value, separators=(",", ":"))
+
+
+class Arm(Settings):
+    """How one column of an ablation or a sweep came about."""
+
+    algorithm: str  # the label of the algorithm without the changes
+    changes: dict[str, Any] = Field(default={})  # by setting; the names of ablations are under "ablation"
+    base: str = ""  # the label that it is measured against, which may be its own
+
+    def label(self, without: str = "") -> str:
+        changes = {key: value for key, value in self.changes.items() if key != without}
+        parts = [value if key == "ablation" else f"{key}={shown(value)}" for key, value in changes.items()]
+        return f"{self.algorithm} {', '.join(parts)}".strip()
+
+
+class SearchRecord(Settings):
+    problems: str  # what the trials ran on, as a phrase
+    trials: list[dict[str, Any]]  # the first has the initial settings
+    gains: list[float]
+    importances: dict[str, float]
+    published: dict[str, Any]
+
+    @property
+    def best(self) -> int:
+        return self.gains.index(max(self.gains))
+
+
+Design = Literal["comparison", "ablation", "sweep"]
+
+
 class StudyRecord(Settings):
     """What a study planned, so that its report can name missing cells and label its tables."""
 
@@ -79,6 +113,9 @@ class StudyRecord(Settings):
     numbers: dict[str, str] = Field(default={})  # by kind: {"friedman": "Table 5", "means_30": "Table 2"}
     curve_functions: list[int] = Field(default=[])  # whose convergence the report features
     trainings: list[TrainingRecord] = Field(default=[])
+    design: Design = "comparison"
+    arms: dict[str, Arm] = Field(default={})  # by label, unless it is a plain comparison
+    search: SearchRecord | None = None  # whose winner this study checks
 
 
 @dataclass(frozen=True)
@@ -124,8 +161,17 @@ def find_studies(folder: str | os.PathLike[str]) -> list[Path]:
 
 
 def load_results(folder: str | os.PathLike[str]) -> "DataFrame":
-    """The runs of a study, or of a folder of studies: a row a run, with the study's name in `study`."""
+    """The runs of a study, or of a folder of studies: a row a run.
+
+    Beside the stored columns it has `study`, `ablation`, and one for each setting that a sweep changed.
+    """
     import pandas as pd
 
-    studies = map(read_study, find_studies(folder))
-    return pd.concat([study.runs.assign(study=study.record.name) for study in studies], ignore_index=True)
+    frames = []
+    for study in map(read_study, find_studies(folder)):
+        arms, labels = study.record.arms, study.runs["label"]
+        changed = {key for arm in arms.values() for key in arm.changes}.difference(study.runs)
+        values = {key: labels.map({k: arm.changes.get(key) for k, arm in arms.items()}) for key in sorted(changed)}
+        frames.append(study.runs.assign(study=study.record.name, **values))
+    runs = pd.concat(frames, ignore_index=True)
+    return runs.assign(ablation=runs["ablation"].fillna("") if "ablation" in runs else "")

@@ -1,6 +1,6 @@
 """Typed, frozen settings that check themselves and name the offending value."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -22,3 +22,7 @@ class Settings(BaseModel):
                 raise cause from None
             key = ".".join(map(str, first["loc"]))
             raise InputError(f"{owner} setting {key}={first['input']!r}: {first['msg']}.") from None
+
+    def changed(self, /, **changes: Any) -> Self:
+        """A copy with other values, checked."""
+        return type(self)(**{key: getattr(self, key) for key in self.model_fields_set} | changes)

@@ -3,12 +3,10 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from rlde.cli import commands
 from rlde.cli.main import main
 from rlde.control.checkpoint import Checkpoint
 from rlde.experiments import cell
@@ -16,22 +14,6 @@ from rlde.results import load_results, read_study
 
 RLDE = Path(sys.executable).with_name("rlde")
 SMALL = "algorithm=[de,lshade] functions=[1,5] seeds=2 max_evals=2000"
-
-
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    return tmp_path_factory.mktemp("home")  # shared, since MLflow takes seconds to create its database
-
-
-@pytest.fixture(autouse=True)
-def elsewhere(home, tmp_path, monkeypatch):
-    monkeypatch.setenv("RLDE_HOME", str(home))
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    monkeypatch.setattr(commands, "local_pool", lambda workers: ThreadPoolExecutor(1))
 
 
 def rlde(line):
@@ -59,12 +41,33 @@ def rlde(line):
         ("run max_evals=1e4 evals_per_dimension=100", "not both"),
         ("run workers=1e6", "workers"),
         ("run training.rlde.epochs=3", "Unknown setting"),
+        ("run algorithm=lshade ablation=no_refiner", "does not apply to lshade: no_refiner is for rlde"),
+        ("run algorithm=[rlde,rldefla] ablation=[no_refiner,no_restart]", "does not apply"),
+        ("run ablation=no_refinement", "Did you mean no_refiner?"),
+        ("run ablation=[random_policy,no_policy]", "cannot combine"),
+        ("run algorithm=rlde ablation=no_refiner refine_probability=0", "would change nothing"),
+        ("run algorithm=rlde ablation=[random_policy,no_fine_tuning]", "would change nothing"),
+        ("run experiment=rlde_controls", "of training seed 2"),
+        ("run algorithm=de F=0.3,0.5", "run -m"),
+        ("run -m algorithm=de F=0.3,5", "F=5"),
+        ("run -m algorithm=de max_evals=100,0", "greater than or equal to 1"),
+        ("run -m algorithm=de F=0.3,0.3", "only once"),
+        ("run -m algorithm=de population=range(10,1e9)", "10,000 values"),
+        ("run -m algorithm=de stop_when_solved=true,false", "cannot be swept"),
+        ("run config=nowhere.yaml", "Cannot read the config"),
+        ("tune", "Say what to search"),
+        ("tune space.memroy=[5,6]", "Did you mean memory?"),
+        ("tune space.memory=[1,2]", "Give initial.memory"),
+        ("tune space.memory=interval(2,10)", "valid integer"),
+        ("tune space.p=interval(0.1,2)", "p=2"),
+        ("tune space.memory=[5,6] memory=5", "fixed and searched"),
+        ("tune space.memory=[5,6] suite=cec2022", "also tuned on"),
         ("train algorithm=de", "Choose from: rlde"),
         ("train epoch=3", "Did you mean epochs?"),
         ("train algorithm=rlde dimension=7", "10, 20, 30, 50, 100"),
         ("reproduce dimension=30", "CEC2022 dimension"),
         ("reproduce training.rlde.epoch=3", "Did you mean epochs?"),
-        ("reproduce algorithm=de training.rlde.epochs=3", "train nothing"),
+        ("reproduce experiment=rlde_cec2017 algorithm=de training.rlde.epochs=3", "train nothing"),
         ("report", "Name the folder"),
         ("report nowhere", "No study in nowhere"),
         ("ui host=elsewhere", "Choose from: port"),

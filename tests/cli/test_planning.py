@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from rlde.algorithms.catalogue import ALGORITHMS, configure
 from rlde.cli.conf import options, pipelines
 from rlde.cli.overrides import parse
+from rlde.cli.pipelines import lessons_for, plan_stages
 from rlde.cli.study import FIELDS, plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
 from rlde.errors import InputError
@@ -41,14 +42,20 @@ def test_the_cec2022_study_has_the_competitions_budgets():
     assert {d: study.budget(d) for d in study.functions_by_dimension} == {10: 200_000, 20: 1_000_000}
 
 
-@pytest.mark.parametrize("profile", options("profile"))
-def test_dvc_trains_at_the_dimensions_that_the_studies_need(profile):
-    pipeline = pipelines()
-    for name, training in pipeline["trainings"].items():
-        lessons = plan_trainings(parse([f"algorithm={training['algorithm']}", f"profile={profile}"]))
-        users = [study for study, entry in pipeline["studies"].items() if entry["training"] == name]
-        needed = {d for user in users for d in plan(f"experiment={user} profile={profile}").dimension}
-        assert {lesson.dimension for lesson in lessons} == (needed if name == "rlde" else {10})
+def test_a_pipeline_trains_what_its_studies_need():
+    def lessons(line):
+        stages = plan_stages(parse(line.split()))
+        found = lessons_for((plan for stage in stages for plan in stage.plans), {})
+        return {(training.algorithm, dimension, training.seed) for training, dimension in found}
+
+    usual = {("rlde", dimension, 1) for dimension in (10, 20, 30, 50, 100)}
+    assert lessons("pipeline=rlde profile=paper") == usual | {("rlde", 30, seed) for seed in range(1, 6)}
+    assert lessons("search=rldefla_search profile=paper") == {("rldefla", 10, 1)}
+
+
+def test_the_pipelines_list_every_experiment_and_search():
+    assert set(pipelines()["studies"]) == set(options("experiment"))
+    assert set(pipelines()["searches"]) == set(options("search"))
 
 
 def test_the_command_line_beats_the_overlays():
@@ -80,7 +87,7 @@ def test_a_study_at_full_size_has_no_caveat():
     assert record("algorithm=de seeds=2 functions=1").caveat == ""
 
 
-@pytest.mark.parametrize("experiment", options("experiment"))
+@pytest.mark.parametrize("experiment", [name for name in options("experiment") if "controls" not in name])
 def test_the_shipped_policies_serve_the_papers_studies_at_full_size(experiment):
     assert record(f"experiment={experiment} profile=paper").caveat == ""
 

@@ -6,20 +6,31 @@ from rlde.control.checkpoint import Checkpoint, find
 from rlde.errors import InputError
 
 
-def saved(folder, dimension, algorithm="rlde"):
-    made = Checkpoint(algorithm, dimension, {"policy": np.arange(float(dimension))}, {"note": "é"})
+def saved(folder, dimension, algorithm="rlde", seed=1):
+    made = Checkpoint(algorithm, dimension, {"policy": np.arange(float(dimension))}, {"settings": {"seed": seed}})
     made.save(folder / made.filename)
     return folder / made.filename
 
 
 def test_a_round_trip(tmp_path):
     loaded = Checkpoint.load(saved(tmp_path, 3))
-    assert (loaded.dimension, loaded.record, loaded.arrays["policy"].tolist()) == (3, {"note": "é"}, [0, 1, 2])
+    assert (loaded.dimension, loaded.record, loaded.arrays["policy"].tolist()) == (
+        3,
+        {"settings": {"seed": 1}},
+        [0, 1, 2],
+    )
 
 
 def test_the_nearest_dimension_is_found(tmp_path):
     saved(tmp_path, 10), saved(tmp_path, 40)
     assert [find("rlde", d, tmp_path).dimension for d in (1, 19, 21, 1000)] == [10, 10, 40, 40]
+
+
+def test_a_folder_holds_several_training_seeds(tmp_path):
+    saved(tmp_path, 10, seed=10), saved(tmp_path, 10, seed=3)
+    assert [find("rlde", 10, tmp_path, seed).seed for seed in (None, 3, 10)] == [3, 3, 10]
+    with pytest.raises(InputError, match="of training seed 1 "):
+        find("rlde", 10, tmp_path, 1)
 
 
 def test_what_is_no_policy_is_refused(tmp_path, monkeypatch):

@@ -72,7 +72,7 @@ def mlflow_runs(experiment):
 def train(folder, **changes):
     training = TRAININGS["rlde"](functions=[1], epochs=2, trajectories=2, evals_per_dimension=300, **changes)
     train_policies([Lesson(training, 10)], 1, folder)
-    return folder / "rlde_10d.npz"
+    return next(folder.iterdir())
 
 
 def test_a_row_is_the_run_replayed_alone():

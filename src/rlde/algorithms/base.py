@@ -1,11 +1,11 @@
 """What every algorithm has: checked settings, a first population and a way to run."""
 
 from abc import abstractmethod
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from rlde.control.checkpoint import Checkpoint
+from rlde.control.checkpoint import Checkpoint, find
 from rlde.engine.meter import Meter
 from rlde.engine.population import Population, start
 from rlde.errors import InputError
@@ -29,7 +29,6 @@ class Algorithm(Settings):
     name: ClassVar[str]
     title: ClassVar[str]
     fewest: ClassVar[int] = 4  # members that its mutations need
-    decides: ClassVar[tuple[str, ...]] = ()  # what its controller chooses
 
     population: Count | None = None  # at the start; None is the authors' rule
     repair: Repair = "midpoint"
@@ -47,8 +46,22 @@ class Algorithm(Settings):
     def run(self, meter: Meter, rng: Stream) -> None:
         """Spend the meter's budget."""
 
+    @property
+    def effective(self) -> dict[str, Any]:
+        """The settings that matter, given the others."""
+        return dict(self)
+
+    @property
+    def decides(self) -> tuple[str, ...]:
+        """What its controller chooses."""
+        return ()
+
+    @property
+    def uses_policy(self) -> bool:
+        return False
+
     def checkpoint(self, dimension: int) -> Checkpoint | None:
-        """The policy that a run uses, if the algorithm has one."""
+        """The policy that a run uses, if it uses one."""
         return None
 
     @property
@@ -66,7 +79,23 @@ class Algorithm(Settings):
                 f"{self.title} would hold {size:,} points of {dimension:,} numbers, and the limit is "
                 f"{MAX_COORDINATES:,} numbers. Choose a smaller population."
             )
-        self.checkpoint(dimension)
+
+
+class Learned(Algorithm):
+    """An algorithm with a trained policy."""
+
+    policy: str | None = None  # a checkpoint or a folder of them; None is the shipped ones
+    training_seed: Annotated[int, Field(ge=0)] | None = None  # which training, if the folder holds several
+
+    @property
+    def uses_policy(self) -> bool:
+        return True
+
+    def trained(self, dimension: int) -> Checkpoint:
+        return find(self.name, dimension, self.policy, self.training_seed)
+
+    def checkpoint(self, dimension: int) -> Checkpoint | None:
+        return self.trained(dimension) if self.uses_policy else None
 
 
 class Shrinking(Algorithm):

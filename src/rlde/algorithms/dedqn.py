@@ -31,7 +31,7 @@ class DEDQN(Rival):
         return 20 * dimension
 
     def run(self, meter: Meter, rng: Stream) -> None:
-        self.play(meter, rng, q_network(self.checkpoint(meter.tally.dimension).arrays), NO_LOG)
+        self.play(meter, rng, q_network(self.trained(meter.tally.dimension).arrays), NO_LOG)
 
     def play(self, meter: Meter, rng: Stream, network: QNetwork, log: Records) -> Records:
         pop, search = self.begin(meter, rng)

@@ -37,7 +37,7 @@ class DFLDE(Rival):
 
     def run(self, meter: Meter, rng: Stream) -> None:
         (pop, search), walker = self.begin(meter, rng), self.walker(meter)
-        examples = self.checkpoint(meter.tally.dimension).arrays
+        examples = self.trained(meter.tally.dimension).arrays
         while remaining(meter):
             strategy = neighbours_vote(examples, self.observe(walker, meter, rng), self.neighbours)
             evolve(pop, meter, rng, search, strategy, self.interval)

@@ -31,5 +31,5 @@ class FLDE(Rival):
 
     def run(self, meter: Meter, rng: Stream) -> None:
         pop, search = self.begin(meter, rng)
-        strategy = forest_vote(self.checkpoint(meter.tally.dimension).arrays, self.observe(meter, rng))
+        strategy = forest_vote(self.trained(meter.tally.dimension).arrays, self.observe(meter, rng))
         evolve(pop, meter, rng, search, strategy, meter.tally.budget)

@@ -17,7 +17,8 @@ from rlde.algorithms.strategies import (
     Strategic,
     generation,
 )
-from rlde.control.values import QNetwork, choose, q_network
+from rlde.control.network import constant_weights, initial_weights
+from rlde.control.values import QNetwork, choose, q_network, sizes_of
 from rlde.engine.meter import BEST, LOWER, RESTARTS, UPPER, Meter, note_choice, progress, remaining
 from rlde.engine.population import Population, nearest, reduce_linearly, scatter
 from rlde.landscape.measures import RUGGEDNESS
@@ -69,6 +70,11 @@ class RLDEFLA(Strategic):
     timing: Timing = "event"
     step_rule: StepRule = "budget"
     walk_length: Literal["ruggedness", "constant"] = "ruggedness"
+    controller: Literal["policy", "untrained", "constant", "random"] = "policy"
+
+    @property
+    def uses_policy(self) -> bool:
+        return self.controller != "random"
 
     def usual_size(self, dimension: int) -> int:
         return self.population_per_dimension * dimension
@@ -87,7 +93,18 @@ class RLDEFLA(Strategic):
             restart_share=self.restart_share,
         )
         walker = new_walker(meter, math.ceil(1.5 * steps) + 1, step_share(self.step_rule, meter))
-        _evolve(pop, meter, rng, search, walker, q_network(self.checkpoint(meter.tally.dimension).arrays), plan)
+        _evolve(pop, meter, rng, search, walker, self._network(meter.tally.dimension), plan)
+
+    def _network(self, dimension: int) -> QNetwork:
+        if self.controller == "random":
+            return q_network({"weights": initial_weights(sizes_of(4), 0), "inputs": np.array(4)}, epsilon=1.0)
+        trained = self.trained(dimension)
+        network = q_network(trained.arrays)
+        if self.controller == "untrained":
+            return network._replace(weights=initial_weights(network.sizes, trained.seed))
+        if self.controller == "constant":  # the values are how often the trained network gave each advice
+            return network._replace(weights=constant_weights(network.sizes, trained.arrays["advice"]))
+        return network
 
 
 @kernel

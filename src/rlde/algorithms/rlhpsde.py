@@ -27,10 +27,13 @@ STATES = 4
 
 class RLHPSDE(Rival):
     name, title = "rlhpsde", "RLHPSDE"
-    decides = tuple(f"current-to-{to}/1, {law}" for to in ("rand", "best") for law in ("Cauchy", "Lévy"))
+
+    @property
+    def decides(self) -> tuple[str, ...]:
+        return tuple(f"current-to-{to}/1, {law}" for to in ("rand", "best") for law in ("Cauchy", "Lévy"))
 
     def run(self, meter: Meter, rng: Stream) -> None:
-        self.play(meter, rng, self.checkpoint(meter.tally.dimension).arrays["table"], NO_LOG)
+        self.play(meter, rng, self.trained(meter.tally.dimension).arrays["table"], NO_LOG)
 
     def play(self, meter: Meter, rng: Stream, table: Floats, log: Records) -> Records:
         pop, search = self.begin(meter, rng)

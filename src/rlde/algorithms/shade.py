@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rlde.algorithms.base import Count, FinalSize, Rate, Shrinking
+from rlde.algorithms.refining import Refining, refinement_due
 from rlde.engine.adaptation import new_memory, recall, remember
 from rlde.engine.crossover import compete
-from rlde.engine.meter import Meter, remaining
+from rlde.engine.meter import Meter, progress, remaining
 from rlde.engine.mutation import archive_of, current_to_pbest_1, pbest
 from rlde.engine.population import Population, archive_parents, reduce_linearly, select
 from rlde.numerics.arrays import Records
@@ -15,7 +16,7 @@ from rlde.numerics.compiler import kernel
 from rlde.numerics.random import Stream, uniform
 
 
-class SHADE(Shrinking):
+class SHADE(Refining, Shrinking):
     name, title = "shade", "SHADE"
 
     final_population: FinalSize = None
@@ -26,14 +27,25 @@ class SHADE(Shrinking):
 
     def run(self, meter: Meter, rng: Stream) -> None:
         pop, final_size = self.start(meter, rng, self.archive_rate), self.final_size(meter.tally.dimension)
-        _evolve(pop, meter, rng, new_memory(self.memory), self.p or 0.0, self.cr_mean == "lehmer", final_size)
+        memory, k, recipe = new_memory(self.memory), 0, (self.p or 0.0, self.cr_mean == "lehmer", final_size)
+        while remaining(meter):
+            k = _evolve(pop, meter, rng, memory, k, recipe, self.refine_schedule)
+            if remaining(meter):
+                self.refine(pop, meter, rng)
 
 
 @kernel
 def _evolve(
-    pop: Population, meter: Meter, rng: Stream, memory: Records, p: float, lehmer: bool, final_size: int
-) -> None:
-    k = 0
+    pop: Population,
+    meter: Meter,
+    rng: Stream,
+    memory: Records,
+    k: int,
+    recipe: tuple[float, bool, int],
+    schedule: tuple[float, float],
+) -> int:
+    """Until the budget is spent or, in a variant that refines, that is due. Returns the memory's next slot."""
+    p, lehmer, final_size = recipe
     while remaining(meter):
         n = pop.state.n
         members, least_p = pop.members[:n], 2 / n
@@ -46,3 +58,6 @@ def _evolve(
         archive_parents(pop, rng)
         select(pop)
         reduce_linearly(pop, meter, final_size)
+        if refinement_due(schedule, progress(meter), rng):
+            break
+    return k

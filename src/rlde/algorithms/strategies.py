@@ -5,8 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from rlde.algorithms.base import Count, Rate, Shrinking
-from rlde.control.checkpoint import Checkpoint, find
+from rlde.algorithms.base import Count, Learned, Rate, Shrinking
 from rlde.control.values import DECISION
 from rlde.engine.adaptation import new_memory, recall, remember, sample_levy
 from rlde.engine.crossover import compete
@@ -34,20 +33,19 @@ class Search(NamedTuple):
     streaks: Ints  # by row: the trials accepted in a row or, if negative, rejected in a row
 
 
-class Strategic(Shrinking):
-    decides: ClassVar[tuple[str, ...]] = STRATEGIES
+class Strategic(Learned, Shrinking):
     memories: ClassVar[int] = 1
 
-    policy: str | None = None  # a checkpoint or a folder of them; None is the shipped one
     memory: Count = 5
     archive_rate: Rate = 0.0
     charge_walks: bool = True
 
+    @property
+    def decides(self) -> tuple[str, ...]:
+        return STRATEGIES
+
     def usual_size(self, dimension: int) -> int:
         return 18 * dimension
-
-    def checkpoint(self, dimension: int) -> Checkpoint:
-        return find(self.name, dimension, self.policy)
 
     def begin(self, meter: Meter, rng: Stream) -> tuple[Population, Search]:
         meter.tally.uncharged[WALKS] = not self.charge_walks

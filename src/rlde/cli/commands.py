@@ -1,27 +1,25 @@
 """The commands. Each checks all its settings, then works, and returns the exit status."""
 
-import sys
-import traceback
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, Field
 
-from rlde.cli.conf import pipelines
-from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim, exhibits
-from rlde.cli.overrides import Overrides, parse
+from rlde.cli.jobs import evaluate, search, write_report
+from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim
+from rlde.cli.overrides import Overrides, Sweep, parse
+from rlde.cli.pipelines import check_teaching, lessons_for, plan_stages
 from rlde.cli.study import plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
-from rlde.errors import InputError, unknown
-from rlde.experiments.plan import Plan, Whole
-from rlde.experiments.policies import Lesson, train_policies
+from rlde.errors import InputError
+from rlde.experiments.plan import Whole
+from rlde.experiments.policies import train_policies
 from rlde.experiments.pool import cores, local_pool
 from rlde.experiments.record import record_of
-from rlde.experiments.runner import Failure, run_study
 from rlde.experiments.tracking import serve
-from rlde.results import find_studies, read_study, write_study
+from rlde.results import find_studies
 from rlde.settings import Settings
-from rlde.training.catalogue import TRAININGS
 
 OUTPUTS = Path("outputs")
 S = TypeVar("S", bound=Settings)
@@ -46,18 +44,47 @@ class Ui(Settings):
 def run(words: list[str]) -> int:
     overrides = parse(words)
     job = _take(Run, overrides)
-    plan, full = plan_study(overrides), plan_full_study(overrides)
-    output = job.output or OUTPUTS / plan.name
-    claim(output, STUDY_FILES + REPORT_FILES * job.report)
-    failures = _evaluate(plan, full, job.workers, output)
-    print(_write_report([output], output) if job.report else output.resolve())
-    return 1 if failures else 0
+    # A study has one suite, so a sweep of these makes several studies.
+    apart = {key: overrides[key] for key in ("experiment", "suite") if isinstance(overrides.get(key), Sweep)}
+    asked = [overrides | dict(zip(apart, values, strict=True)) for values in product(*apart.values())]
+    plans = [plan_study(one) for one in asked]
+    records = [record_of(plan, plan_full_study(one)) for plan, one in zip(plans, asked, strict=True)]
+    if len({plan.name for plan in plans}) < len(plans):
+        raise InputError("These studies would share a name. Run them one at a time.")
+    output = job.output or OUTPUTS / ("sweep" if apart else plans[0].name)
+    folders = [output / plan.name if apart else output for plan in plans]
+    for folder in folders:
+        claim(folder, STUDY_FILES)
+    claim(output, REPORT_FILES * job.report)
+    with local_pool(job.workers) as pool:
+        whole = [evaluate(*study, pool) for study in zip(plans, records, folders, strict=True)]
+    print(write_report(folders, output) if job.report else output.resolve())
+    return 0 if all(whole) else 1
+
+
+def tune(words: list[str]) -> int:
+    from rlde.cli.search import plan_search  # Optuna is slow to import
+
+    overrides = parse(words)
+    job = _take(Run, overrides)
+    name = plan_search(overrides).name
+    output = job.output or OUTPUTS / name
+    claim(output, REPORT_FILES * job.report)
+    with local_pool(job.workers) as pool:
+        folders, whole = search(overrides, output, pool)
+    print(write_report(folders, output) if job.report else output.resolve())
+    return 0 if whole else 1
 
 
 def train(words: list[str]) -> int:
     overrides = parse(words)
     job = _take(Job, overrides)
-    lessons = plan_trainings(overrides)
+    if overrides.keys() & {"pipeline", "experiment"}:
+        teaching = _teaching(overrides)
+        lessons = lessons_for((plan for stage in plan_stages(overrides) for plan in stage.plans), teaching)
+        check_teaching(teaching, lessons)
+    else:
+        lessons = plan_trainings(overrides)
     output = job.output or OUTPUTS / "policies"
     train_policies(lessons, job.workers, output)
     print(output.resolve())
@@ -72,44 +99,43 @@ def report(words: list[str]) -> int:
     folders = list(dict.fromkeys(study.resolve() for folder in given for study in find_studies(folder)))
     output = job.output or (Path(given[0]) if len(given) == 1 else OUTPUTS / "report")
     claim(output, REPORT_FILES)
-    print(_write_report(folders, output))
+    print(write_report(folders, output))
     return 0
 
 
 def reproduce(words: list[str]) -> int:
     """What dvc.yaml does, in one process: train, evaluate with those policies, report."""
     overrides: Overrides = {"profile": "quick"} | parse(words)
-    job = _take(Job, overrides)
-    teaching = {key: overrides.pop(key) for key in list(overrides) if key.startswith("training.")}
-    studies = pipelines()["studies"]
-    if "name" in overrides:
-        raise InputError("The papers' studies keep their names. Use rlde run to name a study.")
-    if "experiment" in overrides:
-        if (only := str(overrides["experiment"])) not in studies:
-            raise unknown("experiment", only, studies)
-        studies = {only: studies[only]}
-    asked = {name: overrides | {"experiment": name} for name in studies}
-    plans = {name: plan_study(asked[name]) for name in studies}
-    lessons = {name: _lessons(plans[name], teaching) for name in studies}
-    trained = {lesson.training.algorithm for planned in lessons.values() for lesson in planned}
-    for key in teaching:
-        if key.split(".")[1] not in trained:
-            raise InputError(f"{key} is given, but these studies train {', '.join(sorted(trained)) or 'nothing'}.")
+    job, teaching = _take(Job, overrides), _teaching(overrides)
+    stages = plan_stages(overrides)
+    lessons = [lessons_for(stage.plans, teaching) for stage in stages]
+    check_teaching(teaching, (lesson for needed in lessons for lesson in needed))
 
     output = job.output or OUTPUTS / overrides["profile"]
-    folders = {name: output / "studies" / name for name in studies}
     claim(output, REPORT_FILES)
-    for folder in folders.values():
-        claim(folder, STUDY_FILES)
-    failures = []
-    for name, study in studies.items():
-        if lessons[name]:
-            policies = output / "policies" / study["training"]
-            train_policies(lessons[name], job.workers, policies)
-            plans[name] = plan_study(asked[name] | {"policy": str(policies)})
-        failures += _evaluate(plans[name], plan_full_study(asked[name]), job.workers, folders[name])
-    print(_write_report(list(folders.values()), output))
-    return 1 if failures else 0
+    for stage in stages:
+        claim(output / "studies" / stage.name, () if stage.is_search else STUDY_FILES)
+    folders, whole, taught = [], [], set()
+    with local_pool(job.workers) as pool:
+        for stage, needed in zip(stages, lessons, strict=True):
+            asked, folder, policies = (
+                stage.overrides,
+                output / "studies" / stage.name,
+                output / "policies" / stage.training,
+            )
+            if needed:
+                train_policies([lesson for lesson in needed if lesson not in taught], job.workers, policies)
+                taught.update(needed)
+                asked = asked | {"policy": str(policies)}
+            if stage.is_search:
+                checks, finished = search(asked, folder, pool)
+            else:
+                plan = plan_study(asked)
+                checks, finished = [folder], evaluate(plan, record_of(plan, plan_full_study(asked)), folder, pool)
+            folders += checks
+            whole.append(finished)
+    print(write_report(folders, output))
+    return 0 if all(whole) else 1
 
 
 def ui(words: list[str]) -> int:
@@ -123,35 +149,5 @@ def _take(settings: type[S], overrides: Overrides) -> S:
     return settings(**{key: overrides.pop(key) for key in settings.model_fields if key in overrides})
 
 
-def _lessons(plan: Plan, teaching: Overrides) -> list[Lesson]:
-    """The trainings that a study needs: none for an algorithm whose policy the user has named."""
-    learners = [a.name for a in plan.algorithms.values() if a.name in TRAININGS and not dict(a)["policy"]]
-    own = {key: value for key, value in teaching.items() if key.split(".")[1] in learners}
-    needs: dict[str, Any] = {"algorithm": learners, "profile": plan.profile}
-    return plan_trainings(needs | own, list(plan.functions_by_dimension)) if learners else []
-
-
-def _evaluate(plan: Plan, full: Plan, workers: int, output: Path) -> list[Failure]:
-    record = record_of(plan, full)
-    with local_pool(workers) as pool:
-        runs, failures = run_study(plan, pool)
-    write_study(output, record, runs)
-    if failures:
-        traceback.print_exception(failures[0].error)
-        causes: dict[str, list[str]] = {}
-        for cell, error in failures:
-            causes.setdefault(f"{type(error).__name__}: {error}", []).append(str(cell))
-        for cause, cells in causes.items():
-            more = f" and {len(cells) - 5} more cells" if len(cells) > 5 else ""
-            print(f"rlde: {', '.join(cells[:5])}{more} failed with {cause}", file=sys.stderr)
-    return failures
-
-
-def _write_report(folders: list[Path], output: Path) -> Path:
-    from rlde.reports.build import write_report  # matplotlib and SciPy's statistics take seconds to load
-
-    earlier = exhibits(output)
-    page = write_report([read_study(folder) for folder in folders], output)
-    for stale in earlier - exhibits(output):  # or it would pass for a result of these studies
-        stale.unlink(missing_ok=True)
-    return page.resolve()
+def _teaching(overrides: Overrides) -> Overrides:
+    return {key: overrides.pop(key) for key in list(overrides) if key.startswith("training.")}

@@ -7,7 +7,7 @@ from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 from rlde.cli.overrides import Overrides
-from rlde.errors import InputError, unknown
+from rlde.errors import unknown
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _ROOT = _PACKAGE if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1]  # a wheel, or a checkout
@@ -20,6 +20,12 @@ def options(group: str) -> list[str]:
     return sorted(file.stem for file in (CONF / group).glob("*.yaml"))
 
 
+def option(group: str, name: Any) -> dict[str, Any]:
+    if name not in options(group):
+        raise unknown(group, name, options(group))
+    return _plain(OmegaConf.load(CONF / group / f"{name}.yaml"))
+
+
 def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tuple[dict[str, Any], Overrides]:
     """The config that `overrides` select from `groups`, and the overrides that select nothing."""
     selections, values = [], {}
@@ -30,7 +36,7 @@ def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tup
             values[key] = value
     with initialize_config_dir(str(CONF), version_base="1.3"):
         config = _plain(compose(primary, selections))
-    del config["quick_dimension"]  # there only for profile/quick.yaml to refer to
+    del config["quick"]  # there only for the profiles to refer to
     return config, values
 
 
@@ -44,8 +50,6 @@ def _selection(group: str, value: Any) -> str:
     for name in names:
         if name not in options(group):
             raise unknown(group, name, options(group) + ["or a number"] * (group in NUMERIC_GROUPS))
-    if not names or len(set(names)) < len(names):
-        raise InputError(f"Name at least one {group}, and each only once: {', '.join(options(group))}.")
     return f"{group}=[{','.join(names)}]" if group == "algorithm" else f"{group}={value}"
 
 

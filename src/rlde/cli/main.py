@@ -18,7 +18,13 @@ COMMANDS = {
             "algorithm=[rlde,lshade] suite=cec2017 dimension=30 seeds=5 functions=[1,5] workers=2 output=DIR",
             "algorithm=[jso,lshade] dimension=[10,30] max_evals=1e5 population=50 algorithm.lshade.memory=5",
             "experiment=rlde_cec2017 profile=paper",
+            "algorithm=rlde ablation=[no_refiner,no_archive]",
+            "-m algorithm=lshade memory=3,6,12 repair=midpoint,clip",
         ],
+    ),
+    "tune": (
+        "search an algorithm's settings with TPE",
+        ["algorithm=lshade 'space.memory=range(2,11)' 'space.p=interval(0.05,0.3)' trials=50", "search=rldefla_search"],
     ),
     "train": ("train policies", ["profile=quick", "algorithm=rlde dimension=[10,30] epochs=20 output=DIR"]),
     "report": ("write the report of finished studies", ["DIR", "DIR1 DIR2 output=DIR3"]),
@@ -41,15 +47,21 @@ def _parser() -> argparse.ArgumentParser:
         )
         metavar = "DIR | KEY=VALUE" if name == "report" else "KEY=VALUE"
         command.add_argument("words", nargs="*", metavar=metavar, help="settings, in Hydra's syntax")
+        if name == "run":
+            command.add_argument("-m", "--multirun", action="store_true", help="sweep settings written as KEY=A,B,C")
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    parser = _parser()
+    arguments, later = parser.parse_known_args(argv)  # argparse leaves the words after a flag
+    for flag in (word for word in later if word.startswith("-")):
+        parser.error(f"unrecognized argument: {flag}")
+    words = arguments.words + later + ["-m"] * getattr(arguments, "multirun", False)
     try:
         from rlde.cli import commands
 
-        return getattr(commands, arguments.command)(arguments.words)
+        return getattr(commands, arguments.command)(words)
     except (InputError, OSError) as error:
         print(f"rlde: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

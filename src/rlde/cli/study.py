@@ -4,38 +4,78 @@ from typing import Any
 
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.catalogue import ALGORITHMS, configure
-from rlde.cli.conf import composed
-from rlde.cli.overrides import Overrides
+from rlde.cli.arms import ablated, arms_of, design_of, points
+from rlde.cli.conf import composed, options
+from rlde.cli.overrides import Overrides, Sweep
 from rlde.errors import InputError, unknown
-from rlde.experiments.plan import Plan
+from rlde.experiments.plan import BUDGETS, Budget, Plan
+from rlde.results import Arm
+from rlde.settings import Settings
 
 GROUPS = ("algorithm", "suite", "dimension", "seeds", "experiment", "profile")
-FIELDS = [field for field in Plan.model_fields if field != "algorithms"]
-BUDGETS = ("max_evals", "evals_per_dimension")
+FIELDS = [field for field in Plan.model_fields if field not in ("algorithms", "design", "arms")]
+LISTS = ("algorithm", "dimension", "functions", "variants", "seeds")  # a study holds several of these anyway
+FOR_LEARNERS = ("policy", "training_seed")
 
 Entries = dict[str, dict[str, Any]]  # by key: an algorithm's `name`, its `label` and its settings
 
 
+class _Sweeping(Settings):
+    one_at_a_time: bool = False
+    budgets: list[Budget]
+
+
 def plan_study(overrides: Overrides) -> Plan:
-    config, values = composed("study", GROUPS, overrides)
-    del config["training"]  # the profiles' part for `rlde train`
+    overrides = overrides | {key: list(overrides[key]) for key in LISTS if isinstance(overrides.get(key), Sweep)}
+    config, values = composed("study", GROUPS, overrides | _known_algorithms(overrides))
+    del config["training"], config["tuning"]  # the profiles' parts for other commands
+    if "ablation" in values and not isinstance(values["ablation"], Sweep):
+        values["ablation"] = Sweep([values["ablation"]])
+    sweep = {key: found for key, found in config.pop("sweep").items() if key not in values}
+    sweep |= {key: values.pop(key) for key in list(values) if isinstance(values[key], Sweep)}
+    for key in sweep.keys() & {*FIELDS, "one_at_a_time"} - BUDGETS.keys():
+        raise InputError(f"{key} cannot be swept. Run a study for each value, and rlde report them together.")
+    how = _Sweeping(
+        one_at_a_time=values.pop("one_at_a_time", config.pop("one_at_a_time")),
+        budgets=[value for key in BUDGETS for value in sweep.get(key, [])],
+    )
+    if len(BUDGETS.keys() & sweep) > 1 and not how.one_at_a_time:
+        raise InputError("Sweep max_evals or evals_per_dimension, not both.")
+
     fields = {key: values.pop(key) for key in FIELDS if key in values}
     if fields.keys() & BUDGETS:  # a budget in one form replaces an overlay's in the other
         config |= dict.fromkeys(BUDGETS)
+    if "suite" in overrides:
+        config["variants"] = None  # those of an overlay's suite
     shared = {key: config.pop(key) for key in list(config) if key not in (*FIELDS, "algorithm")}
-    entries = _entries(config.pop("algorithm"), shared, values)
-
+    configured, order = config.pop("algorithm") or {}, overrides.get("algorithm")
+    configured = {key: configured.get(key, {}) for key in order} | configured if isinstance(order, list) else configured
+    entries = _entries(configured, shared, values)
     labels = {key: _label(key, entry) for key, entry in entries.items()}
     if len(set(labels.values())) < len(labels):
         raise InputError(f"Each algorithm needs a label of its own: {', '.join(labels.values())}.")
-    algorithms = {labels[key]: _algorithm(entry) for key, entry in entries.items()}
+
+    design: dict[str, Any] = {"algorithms": {labels[key]: _algorithm(entry) for key, entry in entries.items()}}
+    if sweep:
+        ablations = [
+            ablated(names, [entry["name"] for entry in entries.values()]) for names in sweep.pop("ablation", [])
+        ]
+        arms: dict[str, tuple[Arm, Algorithm]] = {}
+        for point in points(sweep, how.one_at_a_time):
+            settings = {key: value for key, value in point.items() if key not in BUDGETS}
+            for key, entry in _entries(configured, shared, values | settings).items():
+                changes = {k.split(".")[-1]: v for k, v in point.items() if _reaches(k, key, entry)}
+                arms |= arms_of(Arm(algorithm=labels[key], changes=changes), _algorithm(entry), ablations)
+        design = design_of(arms, design["algorithms"], bool(ablations))
+
     defaults = {
-        "name": overrides.get("experiment") or "_".join([config["suite"], *entries]),
+        "name": overrides.get("experiment")
+        or "_".join([config["suite"], *entries, *[design.get("design")] * ("design" in design)]),
         "profile": overrides.get("profile") or ("paper" if "experiment" in overrides else "custom"),
     }
     fields = defaults | config | fields
     reference = fields.pop("reference", None)
-    return Plan(algorithms=algorithms, reference=labels.get(reference, reference), **fields)
+    return Plan(reference=labels.get(reference, reference), **design, **fields)
 
 
 def plan_full_study(overrides: Overrides) -> Plan:
@@ -43,6 +83,22 @@ def plan_full_study(overrides: Overrides) -> Plan:
     if "experiment" in overrides:
         return plan_study({"experiment": overrides["experiment"]})
     return plan_study({key: value for key, value in overrides.items() if key != "profile"})
+
+
+def _known_algorithms(overrides: Overrides) -> Overrides:
+    """The choice from the group, without the entries that the overrides define themselves."""
+    if "algorithm" not in overrides:
+        return {}
+    keys = overrides["algorithm"] if isinstance(overrides["algorithm"], list) else [overrides["algorithm"]]
+    if not keys or len(set(map(str, keys))) < len(keys):
+        raise InputError(f"Name at least one algorithm, and each only once: {', '.join(options('algorithm'))}.")
+    return {
+        "algorithm": [key for key in keys if key in options("algorithm") or f"algorithm.{key}.name" not in overrides]
+    }
+
+
+def _reaches(swept: str, key: str, entry: dict[str, Any]) -> bool:
+    return swept in BUDGETS or swept in entry or swept.startswith(f"algorithm.{key}.")
 
 
 def _entries(configured: Entries, shared: dict[str, Any], overrides: Overrides) -> Entries:
@@ -71,12 +127,12 @@ def _spread(shared: dict[str, Any], names: dict[str, str]) -> Entries:
     fields = {key: ALGORITHMS[name].model_fields for key, name in names.items()}
     for setting in shared:
         owners = [key for key in names if setting in fields[key]]
-        if setting == "policy":
+        if setting in FOR_LEARNERS:
             if not owners:
-                raise InputError("policy is given, but no algorithm of this study has one.")
+                raise InputError(f"{setting} is given, but no algorithm of this study has one.")
         elif not owners:
             common = [field for field in next(iter(fields.values())) if all(field in f for f in fields.values())]
-            keys = [*GROUPS, *FIELDS, "workers", "output", "report", *common, "algorithm.NAME.SETTING"]
+            keys = [*GROUPS, "ablation", *FIELDS, "workers", "output", "report", *common, "algorithm.NAME.SETTING"]
             raise unknown("setting", setting, dict.fromkeys(keys))
         elif len(owners) < len(names):
             raise InputError(f"Not every algorithm here has {setting}: write algorithm.{owners[0]}.{setting}.")

@@ -44,10 +44,11 @@ def plan_trainings(overrides: Overrides, needed: Sequence[int] = ()) -> list[Les
 
     lessons = []
     for name in settings:
-        training = TRAININGS[name](**settings[name])
-        one_for_all = len(training.dimensions) == 1 and "dimension" not in overrides
-        dimensions = training.dimensions if one_for_all else needed or chosen.dimension or training.dimensions
-        lessons += [Lesson(training, dimension) for dimension in dimensions]
+        kind, seeds = TRAININGS[name], settings[name].pop("seed", 1)
+        one_for_all = len(kind.dimensions) == 1 and "dimension" not in overrides
+        dimensions = kind.dimensions if one_for_all else needed or chosen.dimension or kind.dimensions
+        for seed in seeds if isinstance(seeds, list) and seeds else [seeds]:
+            lessons += [Lesson(kind(**settings[name], seed=seed), dimension) for dimension in dimensions]
     for lesson in lessons:
         lesson.training.check(lesson.dimension)
     return lessons

@@ -26,8 +26,12 @@ class Checkpoint:
     record: dict[str, Any]  # suite, settings, seconds, code_version, curves
 
     @property
+    def seed(self) -> int:
+        return self.record["settings"]["seed"]
+
+    @property
     def filename(self) -> str:
-        return f"{self.algorithm}_{self.dimension}d.npz"
+        return f"{self.algorithm}_{self.dimension}d{'' if self.seed == 1 else f'_seed{self.seed}'}.npz"
 
     @cached_property
     def hash(self) -> str:
@@ -60,16 +64,24 @@ def _load(path: Path, stamp: tuple[int, int]) -> Checkpoint:
     return Checkpoint.load(path)
 
 
-def find(algorithm: str, dimension: int, place: str | Path | None) -> Checkpoint:
-    """The policy in a file, or the one of the nearest dimension in a folder; by default a shipped one."""
+def find(algorithm: str, dimension: int, place: str | Path | None, seed: int | None = None) -> Checkpoint:
+    """The policy in a file, or in a folder that of the nearest dimension and, unless given, the least seed."""
     path = SHIPPED if place is None else Path(place).expanduser()
     if not path.is_file():
-        names = (re.fullmatch(rf"{algorithm}_(\d+)d", file.stem) for file in path.glob("*.npz"))
-        trained = sorted(int(name[1]) for name in names if name)
-        if not trained:
-            raise InputError(f"There is no {algorithm} policy at {path}. `rlde train` makes one.")
-        path /= f"{algorithm}_{min(trained, key=lambda d: max(d / dimension, dimension / d))}d.npz"
+        offers = []
+        for file in path.glob("*.npz"):
+            name = re.fullmatch(rf"{algorithm}_([1-9]\d*)d(?:_seed(\d+))?", file.stem)
+            if name and seed in (None, trained_with := int(name[2] or 1)):
+                offers.append(
+                    (max(int(name[1]) / dimension, dimension / int(name[1])), int(name[1]), trained_with, file)
+                )
+        if not offers:
+            which = "" if seed is None else f" of training seed {seed}"
+            raise InputError(f"There is no {algorithm} policy{which} at {path}. `rlde train` makes one for policy=.")
+        path = min(offers)[-1]
     checkpoint = _load(path, (path.stat().st_mtime_ns, path.stat().st_ino))
     if checkpoint.algorithm != algorithm:
         raise InputError(f"{path} holds a policy of {checkpoint.algorithm}, not of {algorithm}.")
+    if seed not in (None, checkpoint.seed):
+        raise InputError(f"{path} was trained with seed {checkpoint.seed}, not {seed}.")
     return checkpoint

@@ -19,6 +19,11 @@ def initial_weights(sizes: Sizes, seed: int) -> Floats:
     return np.concatenate([generator.uniform(-1, 1, (n + 1) * m) / np.sqrt(n) for n, m in pairwise(sizes)])
 
 
+def constant_weights(sizes: Sizes, outputs: Floats) -> Floats:
+    """A network that gives these outputs whatever its input."""
+    return np.append(np.zeros(sum((n + 1) * m for n, m in pairwise(sizes)) - len(outputs)), outputs)
+
+
 @private
 def _add_scaled(total: Floats, factor: float, row: Floats) -> None:
     for j in range(len(total)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlde.control.network import forward, initial_weights
+from rlde.control.network import constant_weights, forward, initial_weights
 from rlde.numerics.arrays import WIDTH, Floats, Records
 from rlde.numerics.compiler import inline, kernel, private
 from rlde.numerics.elementary import log2, minimum
@@ -35,6 +35,10 @@ def new_trajectory(length: int) -> Trajectory:
 def initial_policy(seed: int, sigma: float) -> Floats:
     """The network's weights, followed by log σ for each action."""
     return np.append(initial_weights(SIZES, seed), np.full(ACTIONS, math.log(sigma)))
+
+
+def constant_policy(action: Floats) -> Floats:
+    return np.append(constant_weights(SIZES, np.log(action / (1 - action))), np.full(ACTIONS, -math.inf))
 
 
 @kernel

@@ -20,8 +20,8 @@ from rlde.results import FORMAT_VERSION, SCHEMA
 
 
 def settings_of(algorithm: Algorithm) -> dict[str, Any]:
-    """Without the policy's path: a policy is known by its hash, wherever it lies."""
-    return algorithm.model_dump(mode="json", exclude={"policy"})
+    """Without the policy's path and seed: a policy is known by its hash, wherever it lies."""
+    return algorithm.model_dump(mode="json", exclude={"policy", "training_seed"})
 
 
 def versions(algorithm: Algorithm, suite_name: str, dimension: int) -> dict[str, str]:

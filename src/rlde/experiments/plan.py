@@ -10,11 +10,13 @@ from rlde.algorithms.base import Algorithm
 from rlde.errors import InputError, unknown
 from rlde.experiments.cell import Cell, versions
 from rlde.problems import suites
+from rlde.results import Arm, Design
 from rlde.settings import Settings
 
 MAX_RUNS = 1_000_000  # a study's rows are held in memory, at up to 2 kB each
 MAX_SEEDS = 100_000
 MAX_EVALS = 10**10
+BUDGETS = {"max_evals": False, "evals_per_dimension": True}  # whether each is for one dimension
 
 
 def _not_a_switch(value: Any) -> Any:
@@ -35,6 +37,7 @@ T = TypeVar("T")
 Whole = Annotated[int, BeforeValidator(_not_a_switch)]
 Budget = Annotated[Whole, Field(ge=1, le=MAX_EVALS)]
 Seed = Annotated[Whole, Field(ge=0, lt=2**63)]
+Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=200)]
 Several = Annotated[
     list[T],
     Field(min_length=1),
@@ -57,13 +60,15 @@ class Plan(Settings):
     stop_when_solved: bool = False
 
     # How the report presents it; see StudyRecord.
-    name: str = Field(default="study", pattern=r"^\w[\w.-]*$", max_length=200)
+    name: Name = "study"
     title: str = ""
     profile: str = ""
     reference: str | None = None  # the first label if None
     paper: str = ""
     numbers: dict[str, str] = Field(default_factory=dict)
     curve_functions: Several[Whole] | None = None
+    design: Design = "comparison"
+    arms: dict[str, Arm] = Field(default_factory=dict)
 
     @property
     def benchmark(self) -> suites.Suite:
@@ -82,15 +87,18 @@ class Plan(Settings):
     def seed_list(self) -> list[int]:
         return self.seeds or _count_seeds(self.benchmark.runs)
 
-    def budget(self, dimension: int) -> int:
+    def budget(self, dimension: int, label: str = "") -> int:
+        """The study's, or that of one arm of a sweep."""
+        if label in self.arms and (swept := BUDGETS.keys() & (changes := self.arms[label].changes)):
+            return int(changes[key := swept.pop()]) * (dimension if BUDGETS[key] else 1)
         if self.evals_per_dimension:
             return self.evals_per_dimension * dimension
         return self.max_evals or self.benchmark.budget(dimension)
 
     def cells(self) -> Iterator[Cell]:
         for dimension, functions in self.functions_by_dimension.items():
-            budget = self.budget(dimension)
-            checkpoints = self.benchmark.checkpoints(dimension, budget)
+            budgets = {label: self.budget(dimension, label) for label in self.algorithms}
+            checkpoints = {budget: self.benchmark.checkpoints(dimension, budget) for budget in budgets.values()}
             made_by = {label: versions(a, self.suite, dimension) for label, a in self.algorithms.items()}
             for function, variant, label in product(functions, self.variant_list, self.algorithms):
                 yield Cell(
@@ -100,8 +108,8 @@ class Plan(Settings):
                     function=function,
                     variant=variant,
                     dimension=dimension,
-                    max_evals=budget,
-                    checkpoints=checkpoints,
+                    max_evals=budgets[label],
+                    checkpoints=checkpoints[budgets[label]],
                     stop_when_solved=self.stop_when_solved,
                     versions=made_by[label],
                 )
@@ -117,8 +125,8 @@ class Plan(Settings):
             for function, variant in product(functions, self.variant_list):
                 self.benchmark.check(function, dimension, variant)
                 problems += 1
-            for algorithm in self.algorithms.values():
-                algorithm.check(dimension, self.budget(dimension))
+            for label, algorithm in self.algorithms.items():
+                algorithm.check(dimension, self.budget(dimension, label))
         if (runs := problems * len(self.algorithms) * len(self.seed_list)) > MAX_RUNS:
             raise InputError(f"A study holds at most {MAX_RUNS:,} runs, and this one has {runs:,}. Split it.")
         return self

@@ -21,7 +21,7 @@ class Lesson(NamedTuple):
     dimension: int
 
     def __str__(self) -> str:
-        return f"{self.training.title} at {self.dimension}D"
+        return f"{self.training.title} at {self.dimension}D, seed {self.training.seed}"
 
 
 def train_policies(lessons: Iterable[Lesson], workers: int, output: Path) -> None:

@@ -10,15 +10,16 @@ from rlde.results import StudyRecord, TrainingRecord
 from rlde.training.catalogue import TRAININGS
 
 
-def record_of(plan: Plan, full: Plan) -> StudyRecord:
+def record_of(plan: Plan, full: Plan, also: Iterable[str] = ()) -> StudyRecord:
     """`full` is the paper's study, or for any other the same study without its profile."""
     functions = plan.functions_by_dimension
     policies = {policy.hash: policy for _, _, policy in _policies(plan)}
-    differences = [*_problem_changes(plan, full), *_algorithm_changes(plan, full), *_training_changes(plan)]
+    differences = [*also, *_problem_changes(plan, full), *_algorithm_changes(plan, full), *_training_changes(plan)]
+    names = [arm.algorithm for arm in plan.arms.values()] or plan.algorithms
     original = "the paper's study" if full.paper else "the full study"
     return StudyRecord(
         name=plan.name,
-        title=f"{plan.title or _join(plan.algorithms)} on {plan.benchmark.title}",
+        title=f"{plan.title or _join(dict.fromkeys(names))} on {plan.benchmark.title}",
         profile=plan.profile,
         caveat=f"Differs from {original}: {'; '.join(dict.fromkeys(differences))}." if differences else "",
         labels=list(plan.algorithms),
@@ -34,6 +35,8 @@ def record_of(plan: Plan, full: Plan) -> StudyRecord:
         numbers=plan.numbers if plan.suite == full.suite else {},
         curve_functions=[f for f in plan.curve_functions or [] if any(f in row for row in functions.values())],
         trainings=[_training_record(policy) for policy in policies.values()],
+        design=plan.design,
+        arms=plan.arms,
     )
 
 
@@ -78,12 +81,15 @@ def _algorithm_changes(plan: Plan, full: Plan) -> Iterator[str]:
         for change in _changes(settings_of(plan.algorithms[label]), settings_of(full.algorithms[label])):
             changed.setdefault(change, []).append(label)
     for change, labels in changed.items():
-        yield f"{change} for {_join(labels)}"
+        yield change if len(labels) == len(plan.algorithms) > 1 else f"{change} for {_join(labels)}"
 
 
 def _training_changes(plan: Plan) -> Iterator[str]:
     for label, dimension, policy in _policies(plan):
         full = TRAININGS[policy.algorithm].model_validate({}).model_dump(mode="json")
+        if dict(plan.algorithms[label])["training_seed"] is not None:
+            full["seed"] = policy.seed
+        label = plan.algorithms[label].title
         if changes := _join(_changes(policy.record["settings"], full)):
             yield f"{label} trained with {changes}"
         if policy.dimension != dimension and len(TRAININGS[policy.algorithm].dimensions) > 1:

@@ -1,9 +1,9 @@
 """Run a study: take what the cache has, have an executor compute the rest, and keep each cell as it ends."""
 
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import NamedTuple
 
@@ -33,43 +33,77 @@ class Failure(NamedTuple):
     error: BaseException
 
 
-def run_study(plan: Plan, executor: Executor) -> tuple[pa.Table, list[Failure]]:
-    """The study's rows, in the plan's order, and the cells that failed."""
-    seeds = plan.seed_list
-    tasks = [_task(cell, seeds) for cell in plan.cells()]
-    runs = [_select(task.cached, task.cell, seeds) for task in tasks]
-    todo = [i for i, task in enumerate(tasks) if task.missing]
-    total, new = len(tasks) * len(seeds), sum(len(task.missing) for task in tasks)
-    print(f"{plan.name}: {total:,} runs, {total - new:,} cached, {new:,} to compute", file=sys.stderr)
+class Watcher:
+    """Told how the work goes. This one does nothing with it."""
 
-    _compile([tasks[i].cell for i in todo])
+    def begin(self, tasks: list[Task]) -> None: ...
+
+    def advance(self, task: Task) -> None: ...
+
+    def finished(self, cell: Cell, runs: pa.Table) -> None: ...
+
+
+def run_cells(
+    cells: list[Cell], seeds: list[int], executor: Executor, watcher: Watcher | None = None
+) -> tuple[list[pa.Table], list[Failure]]:
+    """Each cell's rows, and the cells that failed. Cells that differ only in their label are computed once."""
+    watcher, alike = watcher or Watcher(), defaultdict(list)
+    for cell in cells:
+        alike[cell.key].append(cell)
+    tasks = {key: _task(found[0], seeds) for key, found in alike.items()}
+    known = {key: task.cached for key, task in tasks.items()}
+    todo = sorted((task for task in tasks.values() if task.missing), key=lambda task: -task.cost)
+
+    _compile([task.cell for task in todo])
     finished: SimpleQueue[Future[pa.Table]] = SimpleQueue()
     pending = {}
-    for i in sorted(todo, key=lambda i: -tasks[i].cost):  # the long ones first, so that workers end together
-        future = executor.submit(run_cell, tasks[i].cell, tasks[i].missing)
+    for task in todo:  # the long ones first, so that workers end together
+        future = executor.submit(run_cell, task.cell, task.missing)
         future.add_done_callback(finished.put)
-        pending[future] = i
+        pending[future] = task
+    watcher.begin(list(tasks.values()))
 
     failures = []
-    unlogged = deque(i for i, task in enumerate(tasks) if not task.missing)
-    tracker = Tracker(plan.name)
-    with progress_bar(plan.name, sum(task.cost for task in tasks)) as bar:
-        while pending or unlogged:
-            if unlogged and finished.empty():  # MLflow's copy waits whenever there are runs to keep
-                i = unlogged.popleft()
-                tracker.log_cell(tasks[i].cell, runs[i])
-                continue
-            future = finished.get()
-            task = tasks[i := pending.pop(future)]
-            if error := future.exception():
-                failures.append(Failure(task.cell, error))
-            else:
-                known = pa.concat_tables([task.cached, future.result()])
-                cache.store(task.cell, known)
-                runs[i] = _select(known, task.cell, seeds)
-                unlogged.append(i)
-            bar.set_postfix_str(f"{len(todo) - len(pending)}/{len(todo)} cells", refresh=False)
-            bar.update(task.cost)
+    unseen = deque(cell for cell in cells if not tasks[cell.key].missing)
+    while pending or unseen:
+        if unseen and finished.empty():  # the watcher waits whenever there are runs to keep
+            cell = unseen.popleft()
+            watcher.finished(cell, _select(known[cell.key], cell, seeds))
+            continue
+        task = pending.pop(future := finished.get())
+        if error := future.exception():
+            failures += [Failure(cell, error) for cell in alike[task.cell.key]]
+        else:
+            known[task.cell.key] = pa.concat_tables([task.cached, future.result()])
+            cache.store(task.cell, known[task.cell.key])
+            unseen += alike[task.cell.key]
+        watcher.advance(task)
+    return [_select(known[cell.key], cell, seeds) for cell in cells], failures
+
+
+class _StudyWatcher(Watcher):
+    """Shows a progress bar, and copies each cell to MLflow."""
+
+    def __init__(self, plan: Plan, stack: ExitStack) -> None:
+        self.plan, self.stack = plan, stack
+
+    def begin(self, tasks: list[Task]) -> None:
+        total, new = len(tasks) * len(self.plan.seed_list), sum(len(task.missing) for task in tasks)
+        print(f"{self.plan.name}: {total:,} runs, {total - new:,} cached, {new:,} to compute", file=sys.stderr)
+        self.bar = self.stack.enter_context(progress_bar(self.plan.name, sum(task.cost for task in tasks)))
+        self.tracker = Tracker(self.plan.name)
+
+    def advance(self, task: Task) -> None:
+        self.bar.update(task.cost)
+
+    def finished(self, cell: Cell, runs: pa.Table) -> None:
+        self.tracker.log_cell(cell, runs)
+
+
+def run_study(plan: Plan, executor: Executor) -> tuple[pa.Table, list[Failure]]:
+    """The study's rows, in the plan's order, and the cells that failed."""
+    with ExitStack() as stack:
+        runs, failures = run_cells(list(plan.cells()), plan.seed_list, executor, _StudyWatcher(plan, stack))
     return pa.concat_tables(runs), failures
 
 

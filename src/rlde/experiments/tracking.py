@@ -16,7 +16,7 @@ from filelock import FileLock
 from rlde.control.checkpoint import Checkpoint
 from rlde.experiments.cell import Cell, settings_of
 from rlde.experiments.home import digest, home
-from rlde.results import RUNS_FILE
+from rlde.results import RUNS_FILE, SearchRecord
 
 # MLflow reads these on import, which is why it is imported late; that also saves two seconds.
 ENVIRONMENT = {
@@ -59,10 +59,10 @@ class Tracker:
                     self._client.restore_experiment(self._experiment)
             else:
                 self._experiment = self._client.create_experiment(experiment, (home() / "artifacts").as_uri())
-        self._logged = set()
+        self._logged = {}  # the ids of runs, by key
         for run in self._runs():
             if run.info.status == "FINISHED":
-                self._logged.add(run.data.tags.get(KEY))
+                self._logged[run.data.tags.get(KEY)] = run.info.run_id
             elif run.info.status == "RUNNING":  # left open by a process that was stopped
                 self._client.set_terminated(run.info.run_id, "KILLED")
 
@@ -98,13 +98,32 @@ class Tracker:
         series: Series = {name: enumerate(curve, start=1) for name, curve in made["curves"].items()}
         self._log(key, file.stem, params, {**series, "seconds": [(0, made["seconds"])]}, file)
 
-    def _log(self, key: str, name: str, params: dict[str, Any], series: Series, artefact: Path) -> None:
+    def log_search(self, key: str, name: str, found: SearchRecord) -> None:
+        """One run for the search, with a run nested under it for each trial."""
+        if (key := digest(key, len(found.trials))) not in self._logged:
+            params = {f"best_{setting}": value for setting, value in found.trials[found.best].items()}
+            self._log(key, name, params, {"gain": enumerate(found.gains, start=1)})
+        for number, (settings, gain) in enumerate(zip(found.trials, found.gains, strict=True), start=1):
+            if (child := digest(key, number)) not in self._logged:
+                self._log(child, f"trial {number}", settings, {"gain": [(0, gain)]}, parent=self._logged[key])
+
+    def _log(
+        self,
+        key: str,
+        name: str,
+        params: dict[str, Any],
+        series: Series,
+        artefact: Path | None = None,
+        parent: str = "",
+    ) -> None:
         from mlflow.entities import Metric, Param
 
         now = int(time.time() * 1000)
         metrics = [Metric(metric, float(y), now, x) for metric, points in series.items() for x, y in points]
-        run = self._client.create_run(self._experiment, tags={KEY: key}, run_name=name).info.run_id
+        tags = {KEY: key} | ({"mlflow.parentRunId": parent} if parent else {})
+        run = self._client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
         self._client.log_batch(run, metrics, [Param(param, str(value)) for param, value in params.items()])
-        self._client.log_artifact(run, str(artefact))
+        if artefact:
+            self._client.log_artifact(run, str(artefact))
         self._client.set_terminated(run)
-        self._logged.add(key)
+        self._logged[key] = run

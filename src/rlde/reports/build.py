@@ -13,12 +13,11 @@ from rlde.reports import wording
 from rlde.reports.canvas import render
 from rlde.reports.document import Block, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
-from rlde.reports.parts import accuracy, cost, counts, curves, inside, ranking, scores
+from rlde.reports.parts import accuracy, changes, cost, counts, curves, inside, ranking, scores, search
 from rlde.results import Study, StudyRecord
 
 # A part that yields nothing for a study gets no heading.
-PARTS = {
-    "Missing runs": accuracy.missing,
+_COMPARISON = {
     "Ranking": ranking.mean_ranks,
     "Competition score": scores.scores,
     "Tests over the suite": ranking.signed_ranks,
@@ -28,6 +27,12 @@ PARTS = {
     "A look inside": inside.inside,
     "Cost": cost.cost,
     "Training": curves.learning,
+}
+_DETAILS = {"Final errors": accuracy.errors, "A look inside": inside.spending}
+PARTS = {
+    "comparison": _COMPARISON,
+    "ablation": {"The search": search.search, "Effects": changes.ablation, **_DETAILS},
+    "sweep": {"Sensitivity": changes.sensitivity, **_DETAILS},
 }
 
 
@@ -50,7 +55,7 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
 def _section(study: Study, output: Path, names: set[str]) -> dict[str, Any]:
     record, compared = study.record, comparisons(study)
     name, parts = _claim(record.name, names), []
-    for title, part in PARTS.items():
+    for title, part in {"Missing runs": accuracy.missing, **PARTS[record.design]}.items():
         if blocks := [_publish(block, record, output, name, names) for block in part(record, compared)]:
             parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})
     return {"id": name, "record": record, "facts": _facts(study), "parts": parts}

@@ -36,3 +36,7 @@ def spans(numbers: Iterable[int]) -> str:
     groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     runs = [[number for _, number in group] for _, group in groups]
     return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def percent(share: float) -> str:
+    return f"{share:+.1%}".replace("-", "−") if round(share, 3) else "0%"

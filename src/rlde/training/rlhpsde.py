@@ -21,7 +21,8 @@ class RLHPSDETraining(LandscapeTraining):
     gamma: Share = 0.5
 
     def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
-        algorithm, table = RLHPSDE(), np.zeros((STATES, len(RLHPSDE.decides)))
+        algorithm = RLHPSDE()
+        table = np.zeros((STATES, len(algorithm.decides)))
 
         def run(epoch: int, problem: Problem) -> tuple[Records, float]:
             meter, rng = self.begin(problem, epoch)

@@ -16,13 +16,12 @@ from rlde.results import StudyRecord
 
 
 def inside(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
-    compared = [each for each in comparisons if not each.means.empty]
-    if compared:
-        yield from _spending(compared)
-        yield from _decisions(record, compared[0])
+    yield from spending(record, comparisons)
+    for each in [each for each in comparisons if not each.means.empty][:1]:
+        yield from _decisions(record, each)
 
 
-def _spending(comparisons: Sequence[Comparison]) -> Iterator[Table]:
+def spending(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     shares = pd.concat({each.dimension: budget_shares(each.runs) for each in comparisons}, names=["dimension", "label"])
     shown = shares[shares["trials"] < 1]
     if not shown.empty:

@@ -1,0 +1,3 @@
+# A control: always the trained policy's mean action, or its most frequent advice.
+rlde: {controller: constant}
+rldefla: {controller: constant}

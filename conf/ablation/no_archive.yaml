@@ -1,0 +1,2 @@
+# RL-DE without its archive (its Table 12).
+rlde: {archive: false}

@@ -1,0 +1,2 @@
+# A control: RL-DE's policy stays as trained.
+rlde: {fine_tune_every: null}

@@ -1,0 +1,2 @@
+# RL-DE with the second stage's mutation throughout (its Table 12).
+rlde: {stage_switch: 0}

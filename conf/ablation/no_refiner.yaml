@@ -1,0 +1,2 @@
+# RL-DE without LB-Refiner (its Table 12).
+rlde: {refine_probability: 0}

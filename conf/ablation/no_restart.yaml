@@ -1,0 +1,2 @@
+# RLDEFLA never restarts (its Table 5).
+rldefla: {stagnation: null}

@@ -1,0 +1,2 @@
+# RLDEFLA walks by the clock, not when Eq. 23 fires (its Table 5).
+rldefla: {timing: interval}

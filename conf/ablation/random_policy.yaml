@@ -1,0 +1,3 @@
+# A control: uniformly random decisions.
+rlde: {controller: random}
+rldefla: {controller: random}

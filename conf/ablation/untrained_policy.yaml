@@ -1,0 +1,3 @@
+# A control: the network as it was before training.
+rlde: {controller: untrained}
+rldefla: {controller: untrained}

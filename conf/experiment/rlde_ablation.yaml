@@ -1,0 +1,17 @@
+# @package _global_
+# The RL-DE paper's ablation, section 4.3. Its table shows eight functions, not all of them named; this runs all.
+defaults:
+  - override /algorithm: [rlde]
+
+title: RL-DE without each of its parts
+suite: cec2017
+dimension: 30
+quick: {functions: [3, 5, 8, 10, 12, 15, 21, 24]}
+seeds: 30
+evals_per_dimension: 5000
+population: 100
+sweep:
+  ablation: [no_refiner, no_phases, no_policy, no_archive]
+
+paper: RL-DE
+numbers: {contrasts: Table 12, means: Table 12}

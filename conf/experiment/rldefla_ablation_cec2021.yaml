@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - rldefla_ablation_cec2022
+
+suite: cec2021
+variants: [basic, shift, bias_shift, shift_rot, bias_shift_rot]
+quick: {variants: bias_shift_rot}

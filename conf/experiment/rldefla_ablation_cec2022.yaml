@@ -1,0 +1,23 @@
+# @package _global_
+# The RLDEFLA paper's ablation, section 4.2.
+defaults:
+  - override /algorithm: [rldefla]
+
+title: RLDEFLA without each set of its mechanisms
+suite: cec2022
+dimension: [10, 20]
+quick: {functions: [2, 4, 6, 7, 10]}
+seeds: 51
+stop_when_solved: true
+sweep:
+  ablation:
+    - no_timing
+    - no_step_size
+    - no_restart
+    - [no_timing, no_step_size]
+    - [no_timing, no_restart]
+    - [no_step_size, no_restart]
+    - [no_timing, no_step_size, no_restart]
+
+paper: RLDEFLA
+numbers: {contrasts: Table 5}

@@ -1,0 +1,14 @@
+# @package _global_
+# Does RLDEFLA's learning help? Controls that its paper did not run, over five trainings.
+defaults:
+  - override /algorithm: [rldefla]
+
+title: RLDEFLA beside controls that learn nothing
+suite: cec2022
+dimension: [10, 20]
+quick: {functions: [2, 4, 6, 7, 10]}
+seeds: 51
+stop_when_solved: true
+sweep:
+  ablation: [random_policy, constant_policy, untrained_policy]
+  training_seed: [1, 2, 3, 4, 5]

@@ -1,0 +1,72 @@
+"""From an algorithm's entry to its arms: the variants of an ablation, and the points of a sweep."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from rlde.algorithms.base import Algorithm
+from rlde.cli.conf import option
+from rlde.errors import InputError
+from rlde.experiments.cell import settings_of
+from rlde.results import Arm, shown
+
+MAX_POINTS = 1000
+
+
+def points(sweep: Mapping[str, Sequence[Any]], one_at_a_time: bool) -> Iterator[dict[str, Any]]:
+    """Every combination of the values, or each value alone after the point with no change."""
+    for key, values in sweep.items():
+        if not isinstance(values, list) or not values or len(set(map(shown, values))) < len(values):
+            raise InputError(f"A sweep of {key} needs a list of values, each only once.")
+    if (size := (sum if one_at_a_time else prod)(map(len, sweep.values()))) > MAX_POINTS:
+        raise InputError(f"A sweep has at most {MAX_POINTS:,} points, and this one has {size:,}. Try rlde tune.")
+    if one_at_a_time:
+        yield {}
+        yield from ({key: value} for key, values in sweep.items() for value in values)
+    else:
+        yield from (dict(zip(sweep, values, strict=True)) for values in product(*sweep.values()))
+
+
+def ablated(names: Any, algorithms: Sequence[str]) -> tuple[str, dict[str, dict[str, Any]]]:
+    """The name of these ablations together, and their settings for each algorithm that they all apply to."""
+    names = names if isinstance(names, list) else [names]
+    files = [option("ablation", name) for name in names]
+    if not names or len(set(names)) < len(names):
+        raise InputError("Name at least one ablation, and each only once.")
+    changes: dict[str, dict[str, Any]] = {}
+    for algorithm in algorithms:
+        if all(algorithm in file for file in files):
+            changes[algorithm] = {key: value for file in files for key, value in file[algorithm].items()}
+            if len(changes[algorithm]) < sum(len(file[algorithm]) for file in files):
+                raise InputError(f"The ablations {' and '.join(names)} change the same setting, so cannot combine.")
+    if not changes:
+        meant = "; ".join(f"{name} is for {' and '.join(file)}" for name, file in zip(names, files, strict=True))
+        raise InputError(f"ablation={'+'.join(names)} does not apply to {' or '.join(algorithms)}: {meant}.")
+    return "+".join(names), changes
+
+
+def arms_of(
+    arm: Arm, algorithm: Algorithm, ablations: list[tuple[str, dict[str, dict[str, Any]]]]
+) -> dict[str, tuple[Arm, Algorithm]]:
+    """The algorithm at one point of a sweep, and each of its ablations there."""
+    arms = {arm.label(): (arm.changed(base=arm.label()), algorithm)}
+    for name, settings in ablations:
+        if algorithm.name in settings:
+            variant = algorithm.changed(**(own := settings[algorithm.name]))
+            if any(variant.changed(**{key: getattr(algorithm, key)}).effective == variant.effective for key in own):
+                raise InputError(f"ablation={name} would change nothing in {arm.label()}, or a part of it would.")
+            ablation = arm.changed(changes={"ablation": name} | arm.changes, base=arm.label())
+            arms[ablation.label()] = ablation, variant
+    return arms
+
+
+def design_of(found: dict[str, tuple[Arm, Algorithm]], usual: dict[str, Algorithm], ablation: bool) -> dict[str, Any]:
+    """In a sweep, the base of an algorithm's arms is the one with its usual settings, or else the first."""
+    arms, algorithms = {}, {}
+    for name, unchanged in usual.items():
+        own = {label: pair for label, pair in found.items() if pair[0].algorithm == name}
+        base = min(own, key=lambda label: settings_of(own[label][1]) != settings_of(unchanged))
+        for label, (arm, algorithm) in own.items():
+            arms[label], algorithms[label] = arm if ablation else arm.changed(base=base), algorithm
+    return {"algorithms": algorithms, "arms": arms, "design": "ablation" if ablation else "sweep"}

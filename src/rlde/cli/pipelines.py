@@ -1,0 +1,74 @@
+"""The papers' studies and searches, and the trainings that they need."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rlde.algorithms.base import Algorithm
+from rlde.cli.conf import pipelines
+from rlde.cli.overrides import Overrides
+from rlde.cli.study import plan_study
+from rlde.cli.training import plan_trainings
+from rlde.errors import InputError, unknown
+from rlde.experiments.plan import Plan
+from rlde.experiments.policies import Lesson
+
+
+class Stage(NamedTuple):
+    """A study or a search."""
+
+    name: str
+    training: str
+    overrides: Overrides
+    plans: list[Plan]
+
+    @property
+    def is_search(self) -> bool:
+        return "search" in self.overrides
+
+
+def plan_stages(overrides: Overrides) -> list[Stage]:
+    """All that pipelines/ lists, or the part that `pipeline`, `experiment` or `search` picks."""
+    from rlde.cli.search import plan_search  # Optuna is slow to import
+
+    listed, overrides = pipelines(), dict(overrides)
+    if "name" in overrides:
+        raise InputError("The papers' studies keep their names. Use rlde run to name a study.")
+    entries = {"experiment": listed["studies"], "search": listed["searches"]}
+    picked = {key: str(overrides.pop(key)) for key in ("pipeline", *entries) if key in overrides}
+    for key, choices in (entries | {"pipeline": listed["trainings"]}).items():
+        if key in picked and picked[key] not in choices:
+            raise unknown(key, picked[key], choices)
+    stages = []
+    for key, found in entries.items():
+        for name, entry in found.items():
+            wanted = picked.get(key) == name or not picked.keys() & entries
+            if wanted and picked.get("pipeline", entry["training"]) == entry["training"]:
+                asked = overrides | {key: name}
+                plans = plan_search(asked).tuned_on if key == "search" else [plan_study(asked)]
+                stages.append(Stage(name, entry["training"], asked, plans))
+    return stages
+
+
+def lessons_for(plans: Iterable[Plan], teaching: Overrides) -> list[Lesson]:
+    """The trainings that studies need: none for an algorithm whose policy the user has named."""
+    lessons = []
+    for plan in plans:
+        needs = {(a.name, dict(a)["training_seed"]) for a in plan.algorithms.values() if _untrained(a)}
+        for name, seed in sorted(needs, key=str):
+            asked = {"algorithm": name, "profile": plan.profile}
+            asked |= {key: value for key, value in teaching.items() if key.split(".")[1] == name}
+            if seed is not None:
+                asked[f"training.{name}.seed"] = seed
+            lessons += plan_trainings(asked, list(plan.functions_by_dimension))
+    return list(dict.fromkeys(lessons))
+
+
+def check_teaching(teaching: Overrides, lessons: Iterable[Lesson]) -> None:
+    trained = sorted({lesson.training.algorithm for lesson in lessons})
+    for key in teaching:
+        if key.split(".")[1] not in trained:
+            raise InputError(f"{key} is given, but these studies train {', '.join(trained) or 'nothing'}.")
+
+
+def _untrained(algorithm: Algorithm) -> bool:
+    return algorithm.uses_policy and not dict(algorithm)["policy"]

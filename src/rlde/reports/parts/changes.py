@@ -1,0 +1,96 @@
+"""Ablations and sweeps: how much each change to an algorithm moves its errors."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from rlde.analysis.comparison import Comparison
+from rlde.analysis.contrasts import contrasts
+from rlde.analysis.verdicts import ALPHA
+from rlde.reports import effects
+from rlde.reports.document import Block, Cell, Chart, Table
+from rlde.reports.parts.common import ABSENT, usable
+from rlde.reports.wording import p_value, percent
+from rlde.results import StudyRecord, shown
+
+MEASURE = (
+    "The change is the mean over the problems of (error − base's error) / the larger of the two, on the same "
+    "seeds; positive is worse. Its 95% interval comes from drawing the runs again."
+)
+
+
+def ablation(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    for each in (yield from usable("The comparison with the base", comparisons, algorithms=2)):
+        table = contrasts(each, record.arms, pooled=True)
+        if table.empty:
+            continue
+        title = f"Each variant against its base at {each.dimension}D"
+        yield _table("contrasts", each.dimension, title, table)
+        if not table["is_base"].all():
+            draw = partial(effects.intervals, table=table[~table["is_base"]])
+            yield Chart(kind="effects", dimension=each.dimension, title=title, legend=MEASURE, draw=draw)
+
+
+def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    grids: dict[tuple[str, ...], list[str]] = {}
+    for label, arm in record.arms.items():
+        if arm.changes:
+            grids.setdefault(tuple(arm.changes), []).append(label)
+    bases = ", ".join(dict.fromkeys(record.arms[label].base for labels in grids.values() for label in labels))
+    legend = f"{MEASURE} The base is {bases}."
+    for each in (yield from usable("The sweep", comparisons)):
+        table, lines, at = contrasts(each, record.arms, pooled=False), {}, f"at {each.dimension}D"
+        for keys, labels in grids.items():
+            part = table.loc[[label for label in labels if label in table.index]]
+            if part.empty:
+                continue
+            values = {key: [shown(record.arms[label].changes[key]) for label in part.index] for key in keys}
+            points = pd.DataFrame({"algorithm": [record.arms[label].algorithm for label in part.index]}, part.index)
+            points = part.join(points).join(pd.DataFrame(values, part.index).add_prefix("value_"))
+            yield _table(f"sweep_{'_'.join(keys)}", each.dimension, f"Changing {' and '.join(keys)} {at}", points)
+            if len(keys) == 1:
+                lines[keys[0]] = points
+                continue
+            for algorithm, grid in points.groupby("algorithm", sort=False):
+                draw = partial(effects.heat_map, points=grid, keys=keys)
+                title = f"{algorithm} over {' and '.join(keys)} {at}"
+                yield Chart(kind="heat_map", dimension=each.dimension, title=title, legend=legend, draw=draw)
+        if lines:
+            draw = partial(effects.lines, sweeps=lines)
+            yield Chart(
+                kind="sensitivity", dimension=each.dimension, title=f"Sensitivity {at}", legend=legend, draw=draw
+            )
+
+
+def _table(kind: str, dimension: int, title: str, table: pd.DataFrame) -> Table:
+    legend = (
+        f"{MEASURE} The rank is among all the study's variants. Holm's p is that of the signed-rank test of those "
+        f"changes, corrected over the variants; the verdict follows it at α = {ALPHA}."
+    )
+    if (table["trainings"] > 1).any():
+        legend += " Trainings are pooled and drawn again too; below a change stands its range over them."
+    return Table(
+        kind=kind,
+        dimension=dimension,
+        title=title,
+        legend=legend,
+        data=table.reset_index().assign(dimension=dimension),
+        header=["Variant", "Change in error", "95% interval", "Mean rank", "Holm's p", "The variant is"],
+        rows=[_row(row) for row in table.itertuples()],
+    )
+
+
+def _row(row: Any) -> list[Cell]:
+    name, rank = Cell(row.Index), Cell(f"{row.mean_rank:.2f}")
+    if row.is_base:
+        return [name, ABSENT, ABSENT, rank, ABSENT, Cell("a base", mark="absent")]
+    return [
+        name,
+        Cell(percent(row.change), f"{percent(row.least)} to {percent(row.most)}" if row.trainings > 1 else ""),
+        Cell(f"{percent(row.low)} to {percent(row.high)}"),
+        rank,
+        Cell(p_value(row.p_holm)).bold(row.p_holm < ALPHA),
+        Cell("no clear difference") if row.verdict == "tie" else Cell(row.verdict, mark=row.verdict),
+    ]

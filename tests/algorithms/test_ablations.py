@@ -1,0 +1,95 @@
+"""Each ablation changes what it names."""
+
+import numpy as np
+import pytest
+from populations import meter_of
+
+import rlde
+from rlde.algorithms.catalogue import configure
+from rlde.algorithms.rlde import RANGES, evolve
+from rlde.cli.conf import option, options
+from rlde.control import tuner
+from rlde.control.checkpoint import find
+from rlde.numerics.random import stream
+
+
+def run(name, ablation=None, **settings):
+    settings |= option("ablation", ablation)[name] if ablation else {}
+    return rlde.minimize(rlde.problem("cec2017", 10, 10), algorithm=name, max_evals=60_000, seed=1, **settings)
+
+
+def generations(ablation=None, count=30):
+    """RL-DE's population after a few generations, with the trials of the last."""
+    algorithm, rng = configure("rlde", **option("ablation", ablation)["rlde"] if ablation else {}), stream(0)
+    pop, episode = algorithm.begin(meter := meter_of(3, function=lambda x: x @ x), rng)
+    evolve(pop, meter, rng, episode, tuner.initial_policy(0, 0.3), tuner.new_trajectory(count))
+    return pop
+
+
+@pytest.mark.parametrize(("name", "ablation"), [(n, a) for a in options("ablation") for n in option("ablation", a)])
+def test_every_ablation_changes_the_run(name, ablation):
+    assert run(name, ablation).trace.tolist() != run(name).trace.tolist()
+
+
+def test_refinement_is_spent_only_with_a_refiner():
+    assert run("rlde", "no_refiner").spent["refinement"] == 0 < run("rlde").spent["refinement"]
+    assert run("lshade").spent["refinement"] == 0 < run("lshade", "with_refiner").spent["refinement"] <= 6000
+
+
+def test_no_phases_starts_each_mutant_from_its_parent():
+    staged, single = generations().trials, generations("no_phases").trials
+    assert (staged["origin"] != staged["parent"]).all()
+    assert (single["origin"] == single["parent"]).all()
+
+
+def test_no_archive_stores_and_adds_nothing():
+    full, bare = generations(), generations("no_archive")
+    assert (full.state.archived, full.trials["w3"].any()) == (3, True)
+    assert (bare.state.archived, bare.trials["w3"].any()) == (0, False)
+
+
+def test_no_policy_draws_parameters_for_each_trial_and_needs_no_checkpoint():
+    assert len(set(generations().trials["F"])) == 1
+    assert len(set(generations("no_policy").trials["F"])) > 80
+    assert run("rlde", "no_policy", policy="nowhere").decisions == {}
+
+
+def test_rldes_controls():
+    low, high = np.transpose(RANGES)
+
+    def actions(ablation):
+        chosen = np.array(list(run("rlde", ablation, refine_probability=0).decisions.values())).T
+        return (chosen - low) / (high - low)
+
+    np.testing.assert_allclose(
+        actions("constant_policy"), np.tile(find("rlde", 10, None).arrays["mean_action"], (100, 1))
+    )
+    assert actions("random_policy").mean(axis=0) == pytest.approx([0.5] * 6, abs=0.04)
+    assert actions("untrained_policy")[:10].mean() == pytest.approx(0.5, abs=0.06)
+
+
+def test_no_restart_never_restarts():
+    assert run("rldefla", "no_restart").spent["restarts"] == 0 < run("rldefla").spent["restarts"]
+
+
+def test_no_timing_walks_once_an_interval():
+    steady = {"population": 100, "final_population": None, "walk_length": "constant", "stagnation": None}
+    assert run("rldefla", "no_timing", **steady).spent["walks"] == 6 * 93  # 599 generations, 93 steps a walk
+
+
+def test_no_step_size_takes_a_tenth_of_the_box_in_walks_of_one_length():
+    batches, settings = [], option("ablation", "no_step_size")["rldefla"] | {"population": 20}
+    objective = lambda X: batches.append(X) or (X**2).sum(axis=1)  # noqa: E731
+    rlde.minimize(objective, [(-5, 5)], algorithm="rldefla", max_evals=20_000, seed=1, vectorized=True, **settings)
+    walks = [batch for batch in batches if len(batch) > 20]
+    assert len(walks) > 5
+    assert {len(walk) for walk in walks} == {31}
+    assert 0.08 < (np.diff(walks[0][:, 0]) % np.ptp(batches[0])).max() / np.ptp(batches[0]) <= 0.1
+
+
+def test_rldeflas_controls():
+    def shares(ablation):
+        return np.nanmean(list(run("rldefla", ablation, timing="interval", interval=1).decisions.values()), axis=1)
+
+    assert shares("constant_policy")[find("rldefla", 10, None).arrays["advice"].argmax()] == 1
+    assert shares("random_policy") == pytest.approx([1 / 3] * 3, abs=0.12)

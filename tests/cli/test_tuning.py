@@ -1,0 +1,77 @@
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from rlde.cli.main import main
+from rlde.cli.overrides import parse
+from rlde.cli.search import plan_search
+from rlde.experiments.tracking import Tracker
+from rlde.results import load_results, read_study
+
+pytestmark = pytest.mark.usefixtures("in_process")
+
+SEARCH = (
+    "tune algorithm=de space.F=interval(0.1,1) space.CR=[0.1,0.5,0.9] space.repair=[clip,midpoint] initial.F=1.0 "
+    "functions=[1,2] max_evals=3000 population=20 trial_seeds=1 seeds=2 workers=1"
+)
+TINY = "functions=1 seeds=1 max_evals=99 report=false"
+
+
+def tune(line):
+    assert main(f"{SEARCH} {line} output=out".split()) == 0
+    return read_study("out/cec2014").record.search
+
+
+def test_a_killed_search_resumes_to_the_result_of_an_unbroken_one(home):
+    command = [Path(sys.executable).with_name("rlde"), *f"{SEARCH} trials=5000 name=killed".split()]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and sum(log.stat().st_size for log in home.glob("optuna/killed*.log")) < 9000:
+            time.sleep(0.01)
+        process.kill()
+    (journal,) = home.glob("optuna/killed*.log")
+    lines = journal.read_text().splitlines(keepends=True)
+    assert len(lines) > 2 + 14
+    journal.write_text("".join(lines[: 2 + 14]))  # as if the kill came in the middle of a batch
+    resumed = tune("trials=22 name=killed report=false")
+    shutil.rmtree(home / "runs")
+    assert len(resumed.trials) == 22
+    assert resumed == tune("trials=22 name=unbroken report=false")
+
+
+def test_the_winner_is_checked_saved_tracked_and_reported(capsys):
+    found = tune("trials=12 name=whole")
+    assert (found.trials[0], found.gains[0]) == ({"F": 1.0, "CR": 0.9, "repair": "midpoint"}, 0)
+    assert found.gains[found.best] > 0.5  # F = 1 is a poor start
+    checks = load_results("out")
+    assert (set(checks["suite"]), set(checks["seed"])) == ({"cec2014", "cec2022"}, {1001, 1002})
+
+    assert main(f"run config=out/best.yaml {TINY} output=again".split()) == 0
+    assert set(load_results("again")["settings"]) == set(checks.query("label == 'DE tuned'")["settings"])
+
+    runs = list(Tracker("whole")._runs())
+    (parent,) = (run.info.run_id for run in runs if run.info.run_name == "whole")
+    assert sum(run.data.tags.get("mlflow.parentRunId") == parent for run in runs) == 12
+    assert "The best settings" in Path("out/index.html").read_text(encoding="utf-8")
+
+    assert main(f"{SEARCH.replace('0.1,1', '0.2,1')} trials=13 name=whole".split()) == 2
+    assert "another space" in capsys.readouterr().err
+
+
+def test_settings_that_do_not_go_together_lose():
+    line = "tune space.population=[5,20] space.final_population=[4,10] initial.population=20 trials=10 functions=1"
+    assert main(f"{line} max_evals=200 seeds=1 seed=2 report=false output=out".split()) == 0
+    found = read_study("out/cec2014").record.search
+    refused = {gain for trial, gain in zip(found.trials, found.gains, strict=True) if list(trial.values()) == [5, 10]}
+    assert refused == {-1}
+
+
+def test_the_presets_are_the_papers():
+    search = plan_search(parse(["search=rldefla_search"]))
+    assert [len(allowed.values) for allowed in search.space.values()] == [11, 11, 11, 11, 10, 10, 5, 5]
+    assert list(search.first_trial.values()) == [20, 10, 100, 10, 0.15, 2.5, 60, 0.15]
+    assert [len(plan.functions_by_dimension[20]) * len(plan.variant_list) for plan in search.tuned_on] == [50, 12]
+    assert [plan.suite for plan in plan_search(parse(["search=rldefla_search_cec2022"])).tuned_on] == ["cec2022"]
