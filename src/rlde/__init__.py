@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rlde.algorithms.catalogue import list_algorithms
     from rlde.algorithms.minimize import minimize
+    from rlde.problems.callable import define
     from rlde.problems.suites import problem
     from rlde.results import load_results
 
-__all__ = ["list_algorithms", "load_results", "minimize", "problem"]
+__all__ = ["define", "list_algorithms", "load_results", "minimize", "problem"]
 
 # Imported on first use, so that the command line starts without Numba, SciPy or pandas.
 _HOMES = {
+    "define": "rlde.problems.callable",
     "list_algorithms": "rlde.algorithms.catalogue",
     "load_results": "rlde.results",
     "minimize": "rlde.algorithms.minimize",

@@ -113,6 +113,7 @@ class StudyRecord(Settings):
     numbers: dict[str, str] = Field(default={})  # by kind: {"friedman": "Table 5", "means_30": "Table 2"}
     curve_functions: list[int] = Field(default=[])  # whose convergence the report features
     trainings: list[TrainingRecord] = Field(default=[])
+    summary: bool = False  # whether its rows are means, with the columns `std` and `runs`, and not runs
     design: Design = "comparison"
     arms: dict[str, Arm] = Field(default={})  # by label, unless it is a plain comparison
     search: SearchRecord | None = None  # whose winner this study checks

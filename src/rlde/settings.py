@@ -12,7 +12,7 @@ class Settings(BaseModel):
 
     def __init__(self, /, **values: Any) -> None:
         owner, fields = getattr(type(self), "title", type(self).__name__), type(self).model_fields
-        for key in values.keys() - fields.keys():
+        for key in values.keys() - fields.keys() if self.model_config["extra"] == "forbid" else ():
             raise unknown(f"{owner} setting", key, fields)
         try:
             super().__init__(**values)

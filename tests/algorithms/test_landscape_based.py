@@ -4,7 +4,8 @@ from populations import meter_of
 
 import rlde
 from rlde.algorithms.rldefla import RLDEFLA
-from rlde.algorithms.strategies import CURRENT_TO_PBEST_1, RAND_1, evolve
+from rlde.algorithms.strategies import evolve
+from rlde.engine.mutation import CURRENT_TO_PBEST_1, RAND_1
 from rlde.numerics.random import stream
 
 BOX = [(-5, 5)] * 2

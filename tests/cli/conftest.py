@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rlde.cli import commands
+from rlde.cli import options
 
 
 @pytest.fixture(scope="session")
@@ -18,4 +18,4 @@ def elsewhere(home, tmp_path, monkeypatch):
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr(commands, "local_pool", lambda workers: ThreadPoolExecutor(1))
+    monkeypatch.setattr(options, "local_pool", lambda workers: ThreadPoolExecutor(1))

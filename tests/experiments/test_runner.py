@@ -155,7 +155,7 @@ def test_a_training_is_cached_and_logged_once(tmp_path, monkeypatch):
     (logged,) = (run.info.run_id for run in runs if run.data.params["seed"] == "5")
     for name, curve in policy.record["curves"].items():
         assert [point.value for point in client.get_metric_history(logged, name)] == curve
-    assert [file.path for file in client.list_artifacts(logged)] == ["rlde_10d.npz"]
+    assert [file.path for file in client.list_artifacts(logged)] == ["rlde_10d_seed5.npz"]
 
 
 def test_mlflow_gets_each_cell_once():

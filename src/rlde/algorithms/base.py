@@ -52,6 +52,16 @@ class Algorithm(Settings):
         return dict(self)
 
     @property
+    def settings(self) -> dict[str, Any]:
+        """Those that decide a run. A policy is known by its hash, wherever it lies."""
+        return self.model_dump(mode="json", exclude={"policy", "training_seed"})
+
+    @property
+    def minds_scale(self) -> bool:
+        """Whether it would act otherwise on a multiple of the objective."""
+        return False
+
+    @property
     def decides(self) -> tuple[str, ...]:
         """What its controller chooses."""
         return ()

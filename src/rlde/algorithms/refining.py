@@ -20,6 +20,10 @@ class Refining(Algorithm):
     refine_tolerance: Annotated[float, Field(ge=0)] = 1e-5
 
     @property
+    def minds_scale(self) -> bool:
+        return self.refine_probability > 0 or self.uses_policy
+
+    @property
     def refine_schedule(self) -> tuple[float, float]:
         return self.refine_from, self.refine_probability
 

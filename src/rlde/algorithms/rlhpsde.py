@@ -1,15 +1,9 @@
 """RLHPSDE (Tan et al., 2022): before every generation, a Q-table reads a walk and picks the strategy and F's law."""
 
-from rlde.algorithms.strategies import (
-    CURRENT_TO_BEST_1,
-    CURRENT_TO_RAND_1,
-    NO_LOG,
-    Rival,
-    Search,
-    generation,
-)
+from rlde.algorithms.strategies import NO_LOG, Rival, Search, generation
 from rlde.control.values import record_decision, softmax_choice
 from rlde.engine.meter import Meter, note_choice, remaining
+from rlde.engine.mutation import CURRENT_TO_BEST_1, CURRENT_TO_RAND_1
 from rlde.engine.population import Population, copy_row, reduce_linearly
 from rlde.landscape.measures import CORRELATION, RUGGEDNESS
 from rlde.landscape.walks import (

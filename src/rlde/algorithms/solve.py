@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from rlde.algorithms.base import Algorithm
 from rlde.conventions import PURPOSES
-from rlde.engine.meter import BEST, new_meter
+from rlde.engine.meter import BEST, Meter, new_meter
 from rlde.numerics.arrays import Floats, Ints
 from rlde.numerics.random import stream
+from rlde.problems.callable import from_callable
 from rlde.problems.problem import Problem
 
 
@@ -31,11 +32,28 @@ def solve(
     checkpoints: Sequence[int] | None = None,
     stop_when_solved: bool = False,
 ) -> Outcome:
+    meter = prepare(problem, algorithm, max_evals, checkpoints, stop_when_solved)
+    algorithm.run(meter, stream(seed, problem.name))
+    return outcome_of(meter, algorithm.decides)
+
+
+def prepare(
+    problem: Problem,
+    algorithm: Algorithm,
+    max_evals: int,
+    checkpoints: Sequence[int] | None = None,
+    stop_when_solved: bool = False,
+) -> Meter:
     algorithm.check(problem.dimension, max_evals)
     if checkpoints is None:
         checkpoints = sorted({max_evals * k // 100 for k in range(1, 101)} - {0})
     meter = new_meter(problem, max_evals, checkpoints, stop_when_solved)
-    algorithm.run(meter, stream(seed, problem.name))
+    if problem.foreign and algorithm.minds_scale:
+        meter.tally.scale = 0.0
+    return meter
+
+
+def outcome_of(meter: Meter, decides: tuple[str, ...]) -> Outcome:
     tally = meter.tally
     return Outcome(
         x=meter.row(BEST).copy(),
@@ -45,10 +63,12 @@ def solve(
         spent=dict(zip(PURPOSES, tally.spent_on.tolist(), strict=True)),
         checkpoints=meter.checkpoints,
         trace=meter.curve(),
-        decisions=dict(zip(algorithm.decides, meter.mean_decisions(len(algorithm.decides)), strict=True)),
+        decisions=dict(zip(decides, meter.mean_decisions(len(decides)), strict=True)),
     )
 
 
 def warm_up(problem: Problem, algorithm: Algorithm) -> None:
     """Compile or load all that a run needs, so that none of it is timed or repeated."""
+    if problem.foreign:  # whose evaluations may be dear
+        problem = from_callable(lambda X: (X * X).sum(axis=1), [(-1, 1)] * problem.dimension, vectorized=True)
     solve(problem, algorithm, 15 * algorithm.size(problem.dimension), seed=0)

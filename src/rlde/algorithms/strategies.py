@@ -10,15 +10,14 @@ from rlde.control.values import DECISION
 from rlde.engine.adaptation import new_memory, recall, remember, sample_levy
 from rlde.engine.crossover import compete
 from rlde.engine.meter import WALKS, Meter, note_choice, remaining
-from rlde.engine.mutation import archive_of, current_to_pbest_1, current_to_rand_1, pbest, rand_1
+from rlde.engine.mutation import MUTATIONS, mutate
 from rlde.engine.population import Population, archive_parents, reduce_linearly, select
 from rlde.landscape.walks import FEWEST_STEPS, MOST_STEPS, Walker, new_walker
 from rlde.numerics.arrays import Ints, Record, Records, record, structure
 from rlde.numerics.compiler import kernel
 from rlde.numerics.random import Stream, below
 
-RAND_1, CURRENT_TO_RAND_1, CURRENT_TO_PBEST_1, CURRENT_TO_BEST_1 = range(4)
-STRATEGIES = ("rand/1", "current-to-rand/1", "current-to-pbest/1")
+STRATEGIES = MUTATIONS[:3]
 NO_LOG = np.zeros(0, DECISION)
 
 Steps = Annotated[int, Field(ge=FEWEST_STEPS, le=MOST_STEPS)]
@@ -75,13 +74,7 @@ def generation(pop: Population, meter: Meter, rng: Stream, search: Search, strat
             sample_levy(trial, memory[below(rng, len(memory))], rng)
         else:
             recall(trial, memory, rng)
-        if strategy == RAND_1:
-            rand_1(trial, members, i, rng)
-        elif strategy == CURRENT_TO_RAND_1:
-            current_to_rand_1(trial, members, i, rng, trial.F)
-        else:
-            leader = pbest(rng, n, recipe.p) if strategy == CURRENT_TO_PBEST_1 else 0
-            current_to_pbest_1(trial, members, i, rng, leader, trial.F, archive_of(pop.state))
+        mutate(trial, members, i, rng, strategy, recipe.p, pop.state)
     compete(pop, meter, rng)
     for i, trial in enumerate(pop.trials[:n]):
         streak, accepted = search.streaks[trial.parent], pop.f[i] <= trial.parent_f

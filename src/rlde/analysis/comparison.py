@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rlde.conventions import SOLVED
+from rlde.analysis.verdicts import zeroed
 from rlde.errors import InputError
 from rlde.results import Study
 
@@ -45,9 +45,7 @@ def _compare(study: Study, dimension: int) -> Comparison:
         )
     plan = pd.MultiIndex.from_product(axes, names=keys)
     values = runs["error"].reindex(plan).to_numpy(float).reshape(-1, len(record.seeds))
-    errors = pd.DataFrame(
-        np.where(values < SOLVED, 0.0, values), pd.MultiIndex.from_product(axes[:3], names=CELL), record.seeds
-    )
+    errors = pd.DataFrame(zeroed(values), pd.MultiIndex.from_product(axes[:3], names=CELL), record.seeds)
 
     absent = np.isnan(values)
     complete = ~absent.any(axis=1).reshape(-1, len(record.labels))
@@ -67,6 +65,8 @@ def _compare(study: Study, dimension: int) -> Comparison:
             "compared": compared,
         }
     )
+    if record.summary:  # each row stands for several runs
+        cells[["std", "runs"]] = runs[["std", "runs"]].reindex(plan).fillna({"runs": 0}).to_numpy(float)
     means = pd.DataFrame(
         cells["mean"].to_numpy().reshape(complete.shape),
         pd.MultiIndex.from_product(axes[:2], names=PROBLEM),

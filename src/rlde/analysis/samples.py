@@ -11,14 +11,21 @@ from rlde.analysis.verdicts import VERDICTS, resolved, verdicts
 
 def welch(errors: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Welch's two-sided t-test, a row for each rival's cell. Needs two seeds."""
-    ours, theirs, index = _pairs(errors, reference)
-    seeds = errors.shape[1]
-    gain = resolved(theirs.mean(axis=1) - ours.mean(axis=1))
-    test = stats.ttest_ind_from_stats
+    runs = np.sort(resolved(errors))
+    cells = {"mean": runs.mean(axis=1), "std": runs.std(axis=1, ddof=1), "runs": errors.shape[1]}
+    return welch_of_summaries(pd.DataFrame(cells, errors.index), reference)
+
+
+def welch_of_summaries(cells: pd.DataFrame, reference: str) -> pd.DataFrame:
+    """The same from each cell's `mean`, `std` and number of `runs`."""
+    theirs = cells[cells.index.get_level_values("label") != reference]
+    ours = cells.xs(reference, level="label").reindex(theirs.index.droplevel("label"))
+    gain = resolved(theirs["mean"].to_numpy() - ours["mean"].to_numpy())
+    spreads = [side[["std", "runs"]].to_numpy(float).T for side in (theirs, ours)]
     with np.errstate(divide="ignore", invalid="ignore"):  # two constant samples: p is 0, or 1 if they agree
-        p = test(gain, theirs.std(axis=1, ddof=1), seeds, 0, ours.std(axis=1, ddof=1), seeds, False).pvalue
+        p = stats.ttest_ind_from_stats(gain, *spreads[0], 0, *spreads[1], False).pvalue
     p = np.where(gain == 0, 1.0, p)
-    return pd.DataFrame({"p": p, "verdict": verdicts(p, gain)}, index)
+    return pd.DataFrame({"p": p, "verdict": verdicts(p, gain)}, theirs.index)
 
 
 def rank_sum(errors: pd.DataFrame, reference: str) -> pd.DataFrame:

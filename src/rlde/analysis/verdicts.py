@@ -9,10 +9,17 @@ ALPHA = 0.05
 VERDICTS = ["better", "tie", "worse"]  # always said of the reference
 
 
+def zeroed(errors: ArrayLike) -> np.ndarray:
+    """Errors within 1e-8 of the optimum count as 0. A lower one, which beats a best-known value, stays."""
+    values = np.asarray(errors, dtype=float)
+    return np.where(np.abs(values) < SOLVED, 0.0, values)
+
+
 def resolved(errors: ArrayLike) -> np.ndarray:
     """Errors to the nearest 1e-8, so that rounding noise at a shared local optimum decides nothing."""
-    values = np.asarray(errors, dtype=float)
-    return np.where(np.abs(values) < SOLVED, 0.0, values.round(round(-np.log10(SOLVED))))
+    values = zeroed(errors)
+    with np.errstate(over="ignore"):
+        return np.where(np.abs(values) < 1e15, values.round(round(-np.log10(SOLVED))), values)
 
 
 def verdicts(p: ArrayLike, advantage: ArrayLike) -> np.ndarray:

@@ -8,7 +8,6 @@ from typing import Any
 from rlde.algorithms.base import Algorithm
 from rlde.cli.conf import option
 from rlde.errors import InputError
-from rlde.experiments.cell import settings_of
 from rlde.results import Arm, shown
 
 MAX_POINTS = 1000
@@ -66,7 +65,7 @@ def design_of(found: dict[str, tuple[Arm, Algorithm]], usual: dict[str, Algorith
     arms, algorithms = {}, {}
     for name, unchanged in usual.items():
         own = {label: pair for label, pair in found.items() if pair[0].algorithm == name}
-        base = min(own, key=lambda label: settings_of(own[label][1]) != settings_of(unchanged))
+        base = min(own, key=lambda label: own[label][1].settings != unchanged.settings)
         for label, (arm, algorithm) in own.items():
             arms[label], algorithms[label] = arm if ablation else arm.changed(base=base), algorithm
     return {"algorithms": algorithms, "arms": arms, "design": "ablation" if ablation else "sweep"}

@@ -1,40 +1,25 @@
 """The commands. Each checks all its settings, then works, and returns the exit status."""
 
 from itertools import product
-from pathlib import Path
-from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from rlde.cli.jobs import evaluate, search, write_report
+from rlde.cli.options import OUTPUTS, Job, Run, Studies, Tune, take
 from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim
 from rlde.cli.overrides import Overrides, Sweep, parse
 from rlde.cli.pipelines import check_teaching, lessons_for, plan_stages
 from rlde.cli.study import plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
 from rlde.errors import InputError
+from rlde.experiments.estimate import estimate
 from rlde.experiments.plan import Whole
 from rlde.experiments.policies import train_policies
-from rlde.experiments.pool import cores, local_pool
+from rlde.experiments.pool import cores
 from rlde.experiments.record import record_of
 from rlde.experiments.tracking import serve
-from rlde.results import find_studies
+from rlde.results import read_study
 from rlde.settings import Settings
-
-OUTPUTS = Path("outputs")
-S = TypeVar("S", bound=Settings)
-
-
-class Report(Settings):
-    output: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
-
-
-class Job(Report):
-    workers: Whole = Field(default_factory=cores, ge=1, le=max(8, 2 * cores()))
-
-
-class Run(Job):
-    report: bool = True
 
 
 class Ui(Settings):
@@ -43,7 +28,7 @@ class Ui(Settings):
 
 def run(words: list[str]) -> int:
     overrides = parse(words)
-    job = _take(Run, overrides)
+    job = take(Run, overrides)
     # A study has one suite, so a sweep of these makes several studies.
     apart = {key: overrides[key] for key in ("experiment", "suite") if isinstance(overrides.get(key), Sweep)}
     asked = [overrides | dict(zip(apart, values, strict=True)) for values in product(*apart.values())]
@@ -51,14 +36,17 @@ def run(words: list[str]) -> int:
     records = [record_of(plan, plan_full_study(one)) for plan, one in zip(plans, asked, strict=True)]
     if len({plan.name for plan in plans}) < len(plans):
         raise InputError("These studies would share a name. Run them one at a time.")
+    if job.dry_run:
+        print(*(estimate(plan, job.workers) for plan in plans), sep="\n")
+        return 0
     output = job.output or OUTPUTS / ("sweep" if apart else plans[0].name)
     folders = [output / plan.name if apart else output for plan in plans]
     for folder in folders:
         claim(folder, STUDY_FILES)
     claim(output, REPORT_FILES * job.report)
-    with local_pool(job.workers) as pool:
+    with job.pool() as pool:
         whole = [evaluate(*study, pool) for study in zip(plans, records, folders, strict=True)]
-    print(write_report(folders, output) if job.report else output.resolve())
+    print(write_report(map(read_study, folders), output) if job.report else output.resolve())
     return 0 if all(whole) else 1
 
 
@@ -66,19 +54,19 @@ def tune(words: list[str]) -> int:
     from rlde.cli.search import plan_search  # Optuna is slow to import
 
     overrides = parse(words)
-    job = _take(Run, overrides)
+    job = take(Tune, overrides)
     name = plan_search(overrides).name
     output = job.output or OUTPUTS / name
     claim(output, REPORT_FILES * job.report)
-    with local_pool(job.workers) as pool:
+    with job.pool() as pool:
         folders, whole = search(overrides, output, pool)
-    print(write_report(folders, output) if job.report else output.resolve())
+    print(write_report(map(read_study, folders), output) if job.report else output.resolve())
     return 0 if whole else 1
 
 
 def train(words: list[str]) -> int:
     overrides = parse(words)
-    job = _take(Job, overrides)
+    job = take(Job, overrides)
     if overrides.keys() & {"pipeline", "experiment"}:
         teaching = _teaching(overrides)
         lessons = lessons_for((plan for stage in plan_stages(overrides) for plan in stage.plans), teaching)
@@ -86,27 +74,19 @@ def train(words: list[str]) -> int:
     else:
         lessons = plan_trainings(overrides)
     output = job.output or OUTPUTS / "policies"
-    train_policies(lessons, job.workers, output)
+    train_policies(lessons, min(job.workers, cores()), output)
     print(output.resolve())
-    return 0
-
-
-def report(words: list[str]) -> int:
-    given = [word for word in words if "=" not in word or Path(word).is_dir()]
-    job = Report(**parse(word for word in words if word not in given))
-    if not given:
-        raise InputError("Name the folder of a study, or a folder of studies: rlde report DIR.")
-    folders = list(dict.fromkeys(study.resolve() for folder in given for study in find_studies(folder)))
-    output = job.output or (Path(given[0]) if len(given) == 1 else OUTPUTS / "report")
-    claim(output, REPORT_FILES)
-    print(write_report(folders, output))
     return 0
 
 
 def reproduce(words: list[str]) -> int:
     """What dvc.yaml does, in one process: train, evaluate with those policies, report."""
     overrides: Overrides = {"profile": "quick"} | parse(words)
-    job, teaching = _take(Job, overrides), _teaching(overrides)
+    job, teaching = take(Studies, overrides), _teaching(overrides)
+    if "dry_run" in overrides:
+        raise InputError(
+            "What is cached depends on the training. For one study: rlde run experiment=NAME dry_run=true."
+        )
     stages = plan_stages(overrides)
     lessons = [lessons_for(stage.plans, teaching) for stage in stages]
     check_teaching(teaching, (lesson for needed in lessons for lesson in needed))
@@ -116,7 +96,7 @@ def reproduce(words: list[str]) -> int:
     for stage in stages:
         claim(output / "studies" / stage.name, () if stage.is_search else STUDY_FILES)
     folders, whole, taught = [], [], set()
-    with local_pool(job.workers) as pool:
+    with job.pool() as pool:
         for stage, needed in zip(stages, lessons, strict=True):
             asked, folder, policies = (
                 stage.overrides,
@@ -124,9 +104,11 @@ def reproduce(words: list[str]) -> int:
                 output / "policies" / stage.training,
             )
             if needed:
-                train_policies([lesson for lesson in needed if lesson not in taught], job.workers, policies)
+                train_policies(
+                    [lesson for lesson in needed if lesson not in taught], min(job.workers, cores()), policies
+                )
                 taught.update(needed)
-                asked = asked | {"policy": str(policies)}
+                asked = asked | {"policy": str(policies.resolve())}
             if stage.is_search:
                 checks, finished = search(asked, folder, pool)
             else:
@@ -134,7 +116,7 @@ def reproduce(words: list[str]) -> int:
                 checks, finished = [folder], evaluate(plan, record_of(plan, plan_full_study(asked)), folder, pool)
             folders += checks
             whole.append(finished)
-    print(write_report(folders, output))
+    print(write_report(map(read_study, folders), output))
     return 0 if all(whole) else 1
 
 
@@ -143,10 +125,6 @@ def ui(words: list[str]) -> int:
     print(f"MLflow is starting at http://127.0.0.1:{port}. Ctrl-C stops it.", flush=True)
     serve(port)
     return 0
-
-
-def _take(settings: type[S], overrides: Overrides) -> S:
-    return settings(**{key: overrides.pop(key) for key in settings.model_fields if key in overrides})
 
 
 def _teaching(overrides: Overrides) -> Overrides:

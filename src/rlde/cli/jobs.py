@@ -2,18 +2,20 @@
 
 import sys
 import traceback
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from pathlib import Path
 
 import yaml
 
+from rlde.algorithms.own import Own
 from rlde.cli.output import STUDY_FILES, claim, exhibits
 from rlde.cli.overrides import Overrides
 from rlde.experiments.plan import Plan
 from rlde.experiments.record import record_of
 from rlde.experiments.runner import run_study
 from rlde.files import replacing
-from rlde.results import StudyRecord, read_study, write_study
+from rlde.results import Study, StudyRecord, write_study
 
 BEST = "best.yaml"
 
@@ -41,7 +43,7 @@ def search(overrides: Overrides, output: Path, executor: Executor) -> tuple[list
     planned = plan_search(overrides)
     full = plan_search({"search": overrides["search"]}) if "search" in overrides else planned
     plans = [*planned.tuned_on, planned.held_out]
-    folders = [output / plan.suite for plan in plans]
+    folders = [output / plan.benchmark.name for plan in plans]
     claim(output, [BEST])
     for folder in folders:
         claim(folder, STUDY_FILES)
@@ -49,7 +51,10 @@ def search(overrides: Overrides, output: Path, executor: Executor) -> tuple[list
     winner = found.trials[found.best]
     best = planned.algorithm(winner)
     with replacing(output / BEST) as scratch:
-        settings = best.model_dump(mode="json", exclude_unset=True)
+        settings = {key: value for key, value in best.settings.items() if key in best.model_fields_set}
+        settings |= {key: value for key in ("policy", "training_seed") if (value := dict(best).get(key))}
+        if isinstance(best, Own):
+            settings["function"] = f"{best.function.path}:{best.name}"
         if settings.get("policy"):
             settings["policy"] = str(Path(settings["policy"]).resolve())
         scratch.write_text(yaml.safe_dump({"algorithm": {best.name: settings}}, sort_keys=False), encoding="utf-8")
@@ -65,11 +70,11 @@ def search(overrides: Overrides, output: Path, executor: Executor) -> tuple[list
     return folders, whole
 
 
-def write_report(folders: list[Path], output: Path) -> Path:
+def write_report(studies: Iterable[Study], output: Path) -> Path:
     from rlde.reports import build  # matplotlib and SciPy's statistics take seconds to load
 
     earlier = exhibits(output)
-    page = build.write_report([read_study(folder) for folder in folders], output)
+    page = build.write_report(list(studies), output)
     for stale in earlier - exhibits(output):  # or it would pass for a result of these studies
         stale.unlink(missing_ok=True)
     return page.resolve()

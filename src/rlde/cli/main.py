@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from rlde.errors import InputError
 
@@ -27,9 +28,11 @@ COMMANDS = {
         ["algorithm=lshade 'space.memory=range(2,11)' 'space.p=interval(0.05,0.3)' trials=50", "search=rldefla_search"],
     ),
     "train": ("train policies", ["profile=quick", "algorithm=rlde dimension=[10,30] epochs=20 output=DIR"]),
-    "report": ("write the report of finished studies", ["DIR", "DIR1 DIR2 output=DIR3"]),
+    "report": ("write the report of finished studies and outside results", ["DIR", "DIR1 DIR2 theirs.csv output=DIR3"]),
+    "export": ("write runs for IOHanalyzer or a competition", ["DIR", "DIR format=competition output=DIR2"]),
     "ui": ("browse trainings and runs in MLflow, on 127.0.0.1", ["", "port=5001"]),
 }
+_MODULES = {"report": "stored", "export": "stored"}  # whose commands take paths too
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -45,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
             epilog="examples:" + "".join(f"\n  rlde {name} {example}".rstrip() for example in examples),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        metavar = "DIR | KEY=VALUE" if name == "report" else "KEY=VALUE"
+        metavar = "PATH | KEY=VALUE" if name in _MODULES else "KEY=VALUE"
         command.add_argument("words", nargs="*", metavar=metavar, help="settings, in Hydra's syntax")
         if name == "run":
             command.add_argument("-m", "--multirun", action="store_true", help="sweep settings written as KEY=A,B,C")
@@ -59,9 +62,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized argument: {flag}")
     words = arguments.words + later + ["-m"] * getattr(arguments, "multirun", False)
     try:
-        from rlde.cli import commands
-
-        return getattr(commands, arguments.command)(words)
+        module = import_module(f"rlde.cli.{_MODULES.get(arguments.command, 'commands')}")
+        return getattr(module, arguments.command)(words)
     except (InputError, OSError) as error:
         print(f"rlde: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

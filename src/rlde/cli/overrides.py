@@ -17,7 +17,7 @@ from rlde.errors import InputError
 Overrides = dict[str, Any]  # by dotted key
 
 # Taken as typed: Hydra's grammar refuses many paths, and reads others as numbers.
-TEXTS = ("output", "policy", "name", "title", "label", "reference", "config")
+TEXTS = ("output", "policy", "name", "title", "label", "reference", "config", "function", "scheduler")
 MAX_VALUES = 10_000
 
 
@@ -35,6 +35,9 @@ def parse(words: Iterable[str]) -> Overrides:
         key, text = match.groups()
         if key in overrides:
             raise InputError(f"{key} is given twice.")
+        if key == "problems":
+            overrides[key] = [_unquoted(item.strip()) for item in text.removeprefix("[").removesuffix("]").split(",")]
+            continue
         overrides[key] = _unquoted(text) if key.split(".")[-1] in TEXTS else _value(key, text, "-m" in words)
     return (_read(Path(overrides.pop("config"))) if "config" in overrides else {}) | overrides
 
@@ -83,7 +86,16 @@ def _read(path: Path) -> Overrides:
         raise InputError(f"The config {path} must hold KEY: VALUE lines.")
     sweeps = {key: Sweep(v if isinstance(v, list) else [v]) for key, v in _flat(config.pop("sweep", None) or {})}
     entries = {"algorithm": list(config["algorithm"])} if isinstance(config.get("algorithm"), dict) else {}
-    return dict(_flat(config)) | entries | sweeps
+    return {key: _located(key, value, path.parent) for key, value in _flat(config)} | entries | sweeps
+
+
+def _located(key: str, value: Any, folder: Path) -> Any:
+    """The files that a config names count from its own folder."""
+    if key.split(".")[-1] not in ("function", "policy", "problems") or not value:
+        return value
+    if isinstance(value, list):
+        return [_located(key, item, folder) for item in value]
+    return value if str(value).startswith(("opfunu:", "~")) else str(folder / str(value))
 
 
 def _flat(config: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from rlde.experiments.search import Search
 from rlde.experiments.space import Choice, Interval
 
 TABLES = ("space", "initial", "published")
-PROBLEMS = ("dimension", "functions", "variants")
+PROBLEMS = ("dimension", "functions", "variants", "problems")
 
 
 def plan_search(overrides: Overrides) -> Search:
@@ -29,6 +29,8 @@ def plan_search(overrides: Overrides) -> Search:
     algorithm, suites, held_out = (values.pop(key, config[key]) for key in ("algorithm", "suite", "held_out"))
     own = Search.model_fields.keys() - {*TABLES, "tuned_on", "held_out"}
     fields: dict[str, Any] = {key: values.pop(key, config.get(key)) for key in own if key in values or key in config}
+    for key in [key for key in values if key.startswith("algorithm.") and key.split(".")[-1] in tables["space"]]:
+        tables["initial"].setdefault(key.split(".")[-1], values.pop(key))  # as a config's entry has it
     for key in values:
         if key.split(".")[-1] in tables["space"]:
             raise InputError(f"{key} is fixed and searched. To start the search there, write initial.{key}.")
@@ -41,12 +43,16 @@ def plan_search(overrides: Overrides) -> Search:
     with suppress(KeyError, InputError):  # the same dimensions, if that suite has them
         check = _study(held_out, elsewhere | {"dimension": shared["dimension"]})
     fields.setdefault("name", overrides.get("search") or f"{next(iter(check.algorithms.values())).name}_search")
-    return Search(**fields | tables, tuned_on=tuned_on, held_out=check)
+    fields |= tables
+    return Search(**fields, tuned_on=tuned_on, held_out=check)
 
 
 def _study(problems: Any, overrides: Overrides) -> Plan:
     """On a suite, or on the problems of an experiment."""
-    plan = plan_study(overrides | {"experiment" if problems in options("experiment") else "suite": problems})
+    where = (
+        {} if "problems" in overrides else {"experiment" if problems in options("experiment") else "suite": problems}
+    )
+    plan = plan_study(overrides | where)
     if plan.arms:
         raise InputError("A search takes no ablation and no sweep.")
     return plan

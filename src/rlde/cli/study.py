@@ -4,11 +4,13 @@ from typing import Any
 
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.catalogue import ALGORITHMS, configure
+from rlde.algorithms.own import Own
 from rlde.cli.arms import ablated, arms_of, design_of, points
 from rlde.cli.conf import composed, options
 from rlde.cli.overrides import Overrides, Sweep
 from rlde.errors import InputError, unknown
 from rlde.experiments.plan import BUDGETS, Budget, Plan
+from rlde.plugins import Plugin
 from rlde.results import Arm
 from rlde.settings import Settings
 
@@ -45,10 +47,14 @@ def plan_study(overrides: Overrides) -> Plan:
     fields = {key: values.pop(key) for key in FIELDS if key in values}
     if fields.keys() & BUDGETS:  # a budget in one form replaces an overlay's in the other
         config |= dict.fromkeys(BUDGETS)
+    if "problems" in fields:
+        if "suite" in overrides:
+            raise InputError("Give suite or problems, not both.")
+        config |= {"suite": "own", "functions": None, "variants": None}
     if "suite" in overrides:
         config["variants"] = None  # those of an overlay's suite
     shared = {key: config.pop(key) for key in list(config) if key not in (*FIELDS, "algorithm")}
-    configured, order = config.pop("algorithm") or {}, overrides.get("algorithm")
+    configured, order = config.pop("algorithm", {}), overrides.get("algorithm")
     configured = {key: configured.get(key, {}) for key in order} | configured if isinstance(order, list) else configured
     entries = _entries(configured, shared, values)
     labels = {key: _label(key, entry) for key, entry in entries.items()}
@@ -58,7 +64,8 @@ def plan_study(overrides: Overrides) -> Plan:
     design: dict[str, Any] = {"algorithms": {labels[key]: _algorithm(entry) for key, entry in entries.items()}}
     if sweep:
         ablations = [
-            ablated(names, [entry["name"] for entry in entries.values()]) for names in sweep.pop("ablation", [])
+            ablated(names, [algorithm.name for algorithm in design["algorithms"].values()])
+            for names in sweep.pop("ablation", [])
         ]
         arms: dict[str, tuple[Arm, Algorithm]] = {}
         for point in points(sweep, how.one_at_a_time):
@@ -70,7 +77,7 @@ def plan_study(overrides: Overrides) -> Plan:
 
     defaults = {
         "name": overrides.get("experiment")
-        or "_".join([config["suite"], *entries, *[design.get("design")] * ("design" in design)]),
+        or "_".join([config["suite"], *list(entries)[:8], *[design.get("design")] * ("design" in design)]),
         "profile": overrides.get("profile") or ("paper" if "experiment" in overrides else "custom"),
     }
     fields = defaults | config | fields
@@ -93,7 +100,12 @@ def _known_algorithms(overrides: Overrides) -> Overrides:
     if not keys or len(set(map(str, keys))) < len(keys):
         raise InputError(f"Name at least one algorithm, and each only once: {', '.join(options('algorithm'))}.")
     return {
-        "algorithm": [key for key in keys if key in options("algorithm") or f"algorithm.{key}.name" not in overrides]
+        "algorithm": [
+            key
+            for key in keys
+            if key in options("algorithm")
+            or not overrides.keys() & {f"algorithm.{key}.name", f"algorithm.{key}.function"}
+        ]
     }
 
 
@@ -111,22 +123,28 @@ def _entries(configured: Entries, shared: dict[str, Any], overrides: Overrides) 
             case ["algorithm", _, *_]:
                 raise InputError(f"{key}: write algorithm.NAME.SETTING=VALUE, such as algorithm.de.CR=0.4.")
     # An overlay may hold settings for an algorithm that is not selected: such an entry has no name.
-    names = {key: entry["name"] for key, entry in [*configured.items(), *own.items()] if "name" in entry}
+    both = {key: configured.get(key, {}) | own.get(key, {}) for key in configured | own}
+    names = {key: _setting_names(entry) for key, entry in both.items() if entry.keys() & {"name", "function"}}
     for key in own.keys() - names.keys():
         raise unknown("algorithm of this study", key, names)
-    for name in set(names.values()) - ALGORITHMS.keys():
-        raise unknown("algorithm", name, ALGORITHMS)
 
     shorthands = {key: value for key, value in overrides.items() if not key.startswith("algorithm.")}
-    from_files, from_line = _spread(shared, names), _spread(shorthands, names)
+    from_files, from_line = _spread(shared, names, strict=False), _spread(shorthands, names, strict=True)
     return {key: from_files[key] | configured.get(key, {}) | from_line[key] | own.get(key, {}) for key in names}
 
 
-def _spread(shared: dict[str, Any], names: dict[str, str]) -> Entries:
+def _setting_names(entry: dict[str, Any]) -> list[str]:
+    if "function" in entry:
+        return list(Own.parameters(Plugin.named(entry["function"])))
+    if not isinstance(entry["name"], str) or entry["name"] not in ALGORITHMS:
+        raise unknown("algorithm", entry["name"], ALGORITHMS)
+    return list(ALGORITHMS[entry["name"]].model_fields)
+
+
+def _spread(shared: dict[str, Any], fields: dict[str, list[str]], strict: bool) -> Entries:
     """Give `population=50` and the like to every algorithm, and `policy` to those that learn."""
-    fields = {key: ALGORITHMS[name].model_fields for key, name in names.items()}
-    for setting in shared:
-        owners = [key for key in names if setting in fields[key]]
+    for setting in shared if strict else ():  # an overlay's settings pass over a user's algorithm that lacks them
+        owners = [key for key in fields if setting in fields[key]]
         if setting in FOR_LEARNERS:
             if not owners:
                 raise InputError(f"{setting} is given, but no algorithm of this study has one.")
@@ -134,14 +152,19 @@ def _spread(shared: dict[str, Any], names: dict[str, str]) -> Entries:
             common = [field for field in next(iter(fields.values())) if all(field in f for f in fields.values())]
             keys = [*GROUPS, "ablation", *FIELDS, "workers", "output", "report", *common, "algorithm.NAME.SETTING"]
             raise unknown("setting", setting, dict.fromkeys(keys))
-        elif len(owners) < len(names):
+        elif len(owners) < len(fields):
             raise InputError(f"Not every algorithm here has {setting}: write algorithm.{owners[0]}.{setting}.")
-    return {key: {setting: shared[setting] for setting in shared if setting in fields[key]} for key in names}
+    return {key: {setting: shared[setting] for setting in shared if setting in fields[key]} for key in fields}
 
 
 def _label(key: str, entry: dict[str, Any]) -> str:
-    return entry.get("label") or (ALGORITHMS[key].title if key == entry["name"] else key)
+    return entry.get("label") or (ALGORITHMS[key].title if key == entry.get("name") else key)
 
 
 def _algorithm(entry: dict[str, Any]) -> Algorithm:
-    return configure(entry["name"], **{key: entry[key] for key in entry if key not in ("name", "label")})
+    settings = {key: entry[key] for key in entry if key not in ("name", "label", "function")}
+    return (
+        Own(Plugin.named(entry["function"]), **settings)
+        if "function" in entry
+        else configure(entry["name"], **settings)
+    )

@@ -9,12 +9,11 @@ import numpy as np
 from rlde.conventions import PURPOSES, SOLVED
 from rlde.numerics.arrays import Floats, Ints, Record, padded, record, structure
 from rlde.numerics.compiler import inline, kernel, private
-from rlde.numerics.interpreter import reraise, signal_raised
+from rlde.numerics.interpreter import call_raised, reraise, signal_raised
 from rlde.problems.problem import Problem, compute
 
 TRIALS, WALKS, RESTARTS, REFINEMENT = range(len(PURPOSES))
 LOWER, UPPER, BEST = range(3)
-_PATIENCE = 20_000  # evaluations between looks for Ctrl-C
 _SLICES = 100
 GENERATIONS = 8  # the column of `Meter.decisions` after the decisions
 
@@ -31,7 +30,12 @@ _TALLY = structure(
     solved_at="i8",
     stop_when_solved="?",
     traced="i8",  # checkpoints passed before the last improvement
+    patience="i8",  # evaluations between looks for Ctrl-C
     next_look="i8",
+    watcher="i8",  # the id of a Python function that is called with `spent` after each batch, or 0
+    stopped="?",
+    has_start="?",  # whether the row BEST is to be the first point
+    scale="f8",  # what the algorithm sees of a value is multiplied by it; 0 until a batch has set it
 )
 
 
@@ -65,6 +69,8 @@ def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), st
         best=math.inf,
         optimum=math.nan if problem.optimum is None else problem.optimum,
         stop_when_solved=stop_when_solved,
+        patience=0 if problem.foreign else 20_000,
+        scale=1.0,
     )
     points = padded(3, problem.dimension)
     points[:, : problem.dimension] = problem.bounds.T[[LOWER, UPPER, LOWER]]
@@ -72,10 +78,14 @@ def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), st
     return Meter(tally, points, np.array(checkpoints, np.int64), np.zeros(len(checkpoints)), decisions)
 
 
+def start_from(meter: Meter, x: Floats) -> None:
+    meter.row(BEST)[:], meter.tally.has_start = x, True
+
+
 @inline
 def remaining(meter: Meter) -> int:
     tally = meter.tally
-    return 0 if tally.stop_when_solved and tally.solved_at else tally.budget - tally.spent
+    return 0 if tally.stopped or (tally.stop_when_solved and tally.solved_at) else tally.budget - tally.spent
 
 
 @inline
@@ -97,6 +107,20 @@ def note_choice(meter: Meter, action: int) -> None:
 
 
 @kernel
+def _rescale(tally: Record, values: Floats) -> None:
+    """By the power of two, which loses nothing, that brings the first batch's smallest magnitude near 1000."""
+    if tally.scale == 0.0:
+        least = math.inf
+        for value in values:
+            least = min(least, abs(value)) if value else least
+        if least == math.inf:
+            return
+        tally.scale = math.ldexp(1.0, min(10 - math.frexp(least)[1], 1000))
+    for i in range(len(values)):
+        values[i] *= tally.scale
+
+
+@kernel
 def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
     """Fill `values` from the first rows of `points` as far as the budget goes, and say how far that is.
 
@@ -107,7 +131,7 @@ def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
     if count == 0:
         return 0
     if tally.spent >= tally.next_look:
-        tally.next_look = tally.spent + _PATIENCE
+        tally.next_look = tally.spent + tally.patience
         if signal_raised():
             reraise()
     compute(tally.function, tally.context, points, values[:count])
@@ -128,4 +152,8 @@ def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
             meter.points[BEST, j] = points[best, j]
     tally.spent += charge * count
     tally.spent_on[purpose] += count
+    if tally.scale != 1.0:
+        _rescale(tally, values[:count])
+    if tally.watcher and call_raised(tally.watcher, (tally.spent,)):
+        reraise()
     return count

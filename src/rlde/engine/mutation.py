@@ -111,3 +111,17 @@ def archive_of(state: Record) -> tuple[int, int]:
 
 
 NO_ARCHIVE = (0, 0)
+MUTATIONS = ("rand/1", "current-to-rand/1", "current-to-pbest/1", "current-to-best/1")
+RAND_1, CURRENT_TO_RAND_1, CURRENT_TO_PBEST_1, CURRENT_TO_BEST_1 = range(len(MUTATIONS))
+
+
+@private
+def mutate(trial: Record, members: Records, i: int, rng: Stream, mutation: int, p: float, state: Record) -> None:
+    """One of MUTATIONS, with F as every weight."""
+    if mutation == RAND_1:
+        rand_1(trial, members, i, rng)
+    elif mutation == CURRENT_TO_RAND_1:
+        current_to_rand_1(trial, members, i, rng, trial.F)
+    else:
+        leader = pbest(rng, len(members), p) if mutation == CURRENT_TO_PBEST_1 else 0
+        current_to_pbest_1(trial, members, i, rng, leader, trial.F, archive_of(state))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlde.engine.meter import LOWER, TRIALS, UPPER, Meter, evaluate, progress
+from rlde.engine.meter import BEST, LOWER, TRIALS, UPPER, Meter, evaluate, progress
 from rlde.engine.ranking import MEMBER, rerank
 from rlde.numerics.arrays import WIDTH, Floats, Ints, Record, Records, padded, record, structure
 from rlde.numerics.compiler import inline, kernel, private
@@ -119,6 +119,8 @@ def scatter(pop: Population, meter: Meter, rng: Stream, count: int, purpose: int
         for j in range(0, stride, WIDTH):
             lower, upper = load(meter.points, LOWER * stride + j), load(meter.points, UPPER * stride + j)
             store(pop.u, i * stride + j, anywhere(rng, lower, upper))
+    if meter.tally.has_start and meter.tally.spent == 0:
+        copy_row(meter.points, BEST, pop.u, 0)
     for i in range(evaluate(meter, pop.u, pop.f[:count], purpose)):
         put(pop, pop.state.n - count + i, i)
     reorder(pop)

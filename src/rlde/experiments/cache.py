@@ -3,7 +3,9 @@
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from filelock import FileLock
 
 from rlde.experiments.cell import Cell
 from rlde.experiments.home import home
@@ -24,6 +26,13 @@ def load(cell: Cell) -> pa.Table:
         return SCHEMA.empty_table()
 
 
-def store(cell: Cell, runs: pa.Table) -> None:
-    with replacing(path(cell)) as scratch:
-        pq.write_table(runs, scratch, write_page_checksum=True, write_statistics=False)
+def store(cell: Cell, runs: pa.Table) -> pa.Table:
+    """Add to what is there, which another study may have added to meanwhile. Returns all the cell's rows."""
+    with FileLock(home() / "runs.lock"):
+        known = load(cell)
+        known = pa.concat_tables(
+            [known, runs.filter(pc.invert(pc.is_in(runs["seed"], known["seed"].combine_chunks())))]
+        )
+        with replacing(path(cell)) as scratch:
+            pq.write_table(known, scratch, write_page_checksum=True, write_statistics=False)
+    return known

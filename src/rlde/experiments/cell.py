@@ -13,21 +13,21 @@ import pyarrow as pa
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.solve import solve, warm_up
 from rlde.conventions import PURPOSES
+from rlde.experiments.benchmarks import Benchmark
 from rlde.experiments.home import digest
 from rlde.problems.problem import Problem
-from rlde.problems.suites import problem, suite
 from rlde.results import FORMAT_VERSION, SCHEMA
 
 
-def settings_of(algorithm: Algorithm) -> dict[str, Any]:
-    """Without the policy's path and seed: a policy is known by its hash, wherever it lies."""
-    return algorithm.model_dump(mode="json", exclude={"policy", "training_seed"})
+def described(value: object) -> str:
+    """A default of a user's algorithm that JSON cannot hold. The code's version covers what it is."""
+    return type(value).__name__
 
 
-def versions(algorithm: Algorithm, suite_name: str, dimension: int) -> dict[str, str]:
+def versions(algorithm: Algorithm, benchmark: Benchmark, function: int, dimension: int) -> dict[str, str]:
     policy = algorithm.checkpoint(dimension)
     return {
-        "code_version": f"{algorithm.code_version}-{suite(suite_name).code_version}",
+        "code_version": f"{algorithm.code_version}-{benchmark.version(function)}",
         "policy_hash": policy.hash if policy else "",
     }
 
@@ -36,7 +36,7 @@ def versions(algorithm: Algorithm, suite_name: str, dimension: int) -> dict[str,
 class Cell:
     label: str
     algorithm: Algorithm
-    suite: str
+    benchmark: Benchmark
     function: int
     variant: str
     dimension: int
@@ -53,13 +53,13 @@ class Cell:
         """What its rows have in common. The label is left out, so that studies share runs."""
         return {
             "algorithm": self.algorithm.name,
-            "suite": self.suite,
+            "suite": self.benchmark.name,
             "function": self.function,
             "variant": self.variant,
             "dimension": self.dimension,
             "max_evals": self.max_evals,
             "checkpoints": self.checkpoints,
-            "settings": json.dumps(settings_of(self.algorithm), sort_keys=True),
+            "settings": json.dumps(self.algorithm.settings, sort_keys=True, default=described),
             **self.versions,
         }
 
@@ -74,22 +74,22 @@ class Cell:
         return self.max_evals * self.dimension
 
     def problem(self) -> Problem:
-        return problem(self.suite, self.function, self.dimension, self.variant)
+        return self.benchmark.problem(self.function, self.dimension, self.variant)
 
 
 def run_cell(cell: Cell, seeds: Sequence[int]) -> pa.Table:
     objective = cell.problem()
     warm_up(objective, cell.algorithm)
     rows = [_run(cell, objective, seed) for seed in seeds]
-    if versions(cell.algorithm, cell.suite, cell.dimension) != cell.versions:
+    if versions(cell.algorithm, cell.benchmark, cell.function, cell.dimension) != cell.versions:
         raise RuntimeError("the code or the policy changed while the study ran")
     return pa.Table.from_pylist(rows, SCHEMA)
 
 
 def _run(cell: Cell, objective: Problem, seed: int) -> dict[str, Any]:
-    start = time.process_time()
+    start = time.thread_time()
     outcome = solve(objective, cell.algorithm, cell.max_evals, seed, cell.checkpoints, cell.stop_when_solved)
-    seconds = time.process_time() - start
+    seconds = time.thread_time() - start
     optimum = objective.optimum or 0.0
     return {
         **cell.columns,

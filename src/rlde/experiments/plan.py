@@ -1,6 +1,7 @@
 """What a study is to run. A plan that exists is valid: it checks itself before any work starts."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, Self, TypeVar
 
@@ -8,8 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rlde.algorithms.base import Algorithm
 from rlde.errors import InputError, unknown
+from rlde.experiments.benchmarks import Benchmark, benchmark
 from rlde.experiments.cell import Cell, versions
-from rlde.problems import suites
 from rlde.results import Arm, Design
 from rlde.settings import Settings
 
@@ -33,6 +34,10 @@ def _count_seeds(value: Any) -> Any:
     return list(range(1, int(value) + 1))
 
 
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
 T = TypeVar("T")
 Whole = Annotated[int, BeforeValidator(_not_a_switch)]
 Budget = Annotated[Whole, Field(ge=1, le=MAX_EVALS)]
@@ -41,7 +46,7 @@ Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=200)]
 Several = Annotated[
     list[T],
     Field(min_length=1),
-    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
+    BeforeValidator(_listed),
     AfterValidator(lambda values: sorted(set(values))),
 ]
 
@@ -51,6 +56,7 @@ class Plan(Settings):
 
     algorithms: dict[str, Algorithm] = Field(min_length=1)  # by label, in column order
     suite: str
+    problems: Annotated[list[str], Field(min_length=1), BeforeValidator(_listed)] | None = None  # in place of a suite
     dimension: Several[Whole] | None = None
     functions: Several[Whole] | None = None
     variants: Several[str] | None = None
@@ -70,9 +76,9 @@ class Plan(Settings):
     design: Design = "comparison"
     arms: dict[str, Arm] = Field(default_factory=dict)
 
-    @property
-    def benchmark(self) -> suites.Suite:
-        return suites.suite(self.suite)
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return benchmark(self.suite, self.problems, self.dimension)
 
     @property
     def functions_by_dimension(self) -> dict[int, list[int]]:
@@ -99,19 +105,18 @@ class Plan(Settings):
         for dimension, functions in self.functions_by_dimension.items():
             budgets = {label: self.budget(dimension, label) for label in self.algorithms}
             checkpoints = {budget: self.benchmark.checkpoints(dimension, budget) for budget in budgets.values()}
-            made_by = {label: versions(a, self.suite, dimension) for label, a in self.algorithms.items()}
             for function, variant, label in product(functions, self.variant_list, self.algorithms):
                 yield Cell(
                     label=label,
                     algorithm=self.algorithms[label],
-                    suite=self.suite,
+                    benchmark=self.benchmark,
                     function=function,
                     variant=variant,
                     dimension=dimension,
                     max_evals=budgets[label],
                     checkpoints=checkpoints[budgets[label]],
                     stop_when_solved=self.stop_when_solved,
-                    versions=made_by[label],
+                    versions=versions(self.algorithms[label], self.benchmark, function, dimension),
                 )
 
     @model_validator(mode="after")

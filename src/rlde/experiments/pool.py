@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -16,16 +18,49 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Pool(ThreadPoolExecutor):
+    """A process pool that outlives a worker's death. Each thread sees one task through."""
+
+    def __init__(self, workers: int) -> None:
+        super().__init__(2 * workers)  # so that a worker's next task is waiting for it
+        self.workers, self.closed, self.lock = workers, False, threading.Lock()
+        self.processes = _processes(workers)
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return super().submit(self._run, lambda pool: pool.submit(fn, *args, **kwargs))
+
+    def _run(self, submit: Callable[[Executor], Future[Any]]) -> Any:
+        pool = self.processes
+        try:
+            return submit(pool).result()
+        except BrokenProcessPool:
+            # A death fails all the tasks under way. Alone, only the one that caused it fails again.
+            with self.lock:
+                if self.closed:
+                    raise
+                if self.processes is pool:
+                    self.processes = _processes(self.workers)
+                with _processes(1) as alone:
+                    return submit(alone).result()
+
+
 @contextmanager
 def local_pool(workers: int) -> Iterator[Executor]:
     """Workers start with the first task, and are killed on leaving: they hold nothing that needs saving."""
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _set_up_worker) as pool:
-        try:
-            yield pool
-        finally:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
+    others, pool = set(multiprocessing.active_children()), _Pool(workers)
+    try:
+        yield pool
+    finally:
+        pool.closed = True
+        pool.shutdown(wait=False, cancel_futures=True)
+        pool.processes.shutdown(wait=False, cancel_futures=True)
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        pool.shutdown()
+
+
+def _processes(workers: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _set_up_worker)
 
 
 def _set_up_worker() -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rlde.control.checkpoint import Checkpoint
-from rlde.experiments.cell import settings_of
 from rlde.experiments.plan import Plan
 from rlde.results import StudyRecord, TrainingRecord
 from rlde.training.catalogue import TRAININGS
@@ -24,7 +23,7 @@ def record_of(plan: Plan, full: Plan, also: Iterable[str] = ()) -> StudyRecord:
         caveat=f"Differs from {original}: {'; '.join(dict.fromkeys(differences))}." if differences else "",
         labels=list(plan.algorithms),
         reference=plan.reference or next(iter(plan.algorithms)),
-        suite=plan.suite,
+        suite=plan.benchmark.name,
         suite_title=plan.benchmark.title,
         numbering=plan.benchmark.numbering,
         functions=functions,
@@ -78,7 +77,7 @@ def _algorithm_changes(plan: Plan, full: Plan) -> Iterator[str]:
         yield f"with {_join(added)} added"
     changed: dict[str, list[str]] = {}
     for label in (label for label in plan.algorithms if label in full.algorithms):
-        for change in _changes(settings_of(plan.algorithms[label]), settings_of(full.algorithms[label])):
+        for change in _changes(plan.algorithms[label].settings, full.algorithms[label].settings):
             changed.setdefault(change, []).append(label)
     for change, labels in changed.items():
         yield change if len(labels) == len(plan.algorithms) > 1 else f"{change} for {_join(labels)}"

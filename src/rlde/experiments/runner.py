@@ -3,13 +3,12 @@
 import sys
 from collections import defaultdict, deque
 from concurrent.futures import Executor, Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from rlde.algorithms.solve import warm_up
 from rlde.experiments import cache
 from rlde.experiments.cell import Cell, run_cell
 from rlde.experiments.plan import Plan
@@ -50,11 +49,10 @@ def run_cells(
     watcher, alike = watcher or Watcher(), defaultdict(list)
     for cell in cells:
         alike[cell.key].append(cell)
-    tasks = {key: _task(found[0], seeds) for key, found in alike.items()}
+    tasks = {key: task_of(found[0], seeds) for key, found in alike.items()}
     known = {key: task.cached for key, task in tasks.items()}
     todo = sorted((task for task in tasks.values() if task.missing), key=lambda task: -task.cost)
 
-    _compile([task.cell for task in todo])
     finished: SimpleQueue[Future[pa.Table]] = SimpleQueue()
     pending = {}
     for task in todo:  # the long ones first, so that workers end together
@@ -74,8 +72,7 @@ def run_cells(
         if error := future.exception():
             failures += [Failure(cell, error) for cell in alike[task.cell.key]]
         else:
-            known[task.cell.key] = pa.concat_tables([task.cached, future.result()])
-            cache.store(task.cell, known[task.cell.key])
+            known[task.cell.key] = cache.store(task.cell, future.result())
             unseen += alike[task.cell.key]
         watcher.advance(task)
     return [_select(known[cell.key], cell, seeds) for cell in cells], failures
@@ -88,8 +85,7 @@ class _StudyWatcher(Watcher):
         self.plan, self.stack = plan, stack
 
     def begin(self, tasks: list[Task]) -> None:
-        total, new = len(tasks) * len(self.plan.seed_list), sum(len(task.missing) for task in tasks)
-        print(f"{self.plan.name}: {total:,} runs, {total - new:,} cached, {new:,} to compute", file=sys.stderr)
+        print(tally(self.plan, tasks), file=sys.stderr)
         self.bar = self.stack.enter_context(progress_bar(self.plan.name, sum(task.cost for task in tasks)))
         self.tracker = Tracker(self.plan.name)
 
@@ -107,7 +103,12 @@ def run_study(plan: Plan, executor: Executor) -> tuple[pa.Table, list[Failure]]:
     return pa.concat_tables(runs), failures
 
 
-def _task(cell: Cell, seeds: list[int]) -> Task:
+def tally(plan: Plan, tasks: list[Task]) -> str:
+    total, new = len(tasks) * len(plan.seed_list), sum(len(task.missing) for task in tasks)
+    return f"{plan.name}: {total:,} runs, {total - new:,} cached, {new:,} to compute"
+
+
+def task_of(cell: Cell, seeds: list[int]) -> Task:
     cached = cache.load(cell)
     return Task(cell, cached, sorted(set(seeds) - set(cached["seed"].to_pylist())))
 
@@ -117,13 +118,3 @@ def _select(known: pa.Table, cell: Cell, seeds: list[int]) -> pa.Table:
     row = {seed: i for i, seed in enumerate(known["seed"].to_pylist())}
     runs = known.take(pa.array([row[seed] for seed in seeds if seed in row], pa.int64()))
     return runs.set_column(SCHEMA.get_field_index("label"), "label", pa.repeat(cell.label, len(runs)))
-
-
-def _compile(cells: list[Cell]) -> None:
-    """Compile here, once, what every worker would otherwise compile for itself."""
-    seen: set[object] = set()
-    for cell in cells:
-        if new := {cell.algorithm.name, cell.function} - seen:
-            seen |= new
-            with suppress(Exception):  # the cell then fails in its worker too, and is reported
-                warm_up(cell.problem(), cell.algorithm)

@@ -5,19 +5,19 @@ journal. A resumed search therefore asks for just what an unbroken one would.
 """
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import optuna
 from filelock import FileLock
 from optuna.storages import JournalStorage
 from optuna.storages.journal import JournalFileBackend
 
 from rlde.analysis.change import relative_change
-from rlde.conventions import SOLVED
+from rlde.analysis.verdicts import zeroed
 from rlde.errors import InputError
 from rlde.experiments.home import digest, home
 from rlde.experiments.progress import progress_bar
@@ -36,6 +36,8 @@ def run_search(search: Search, executor: Executor) -> SearchRecord:
     key = digest(search.name, cells, search.trial_seeds, search.batch, search.seed)
     path = home() / "optuna" / f"{search.name}-{key[:12]}.log"
     with FileLock(path.with_suffix(".running")):  # a second start waits, then finds the work done
+        if path.exists() and not (text := path.read_bytes()).endswith(b"\n"):  # a full disk cut its last line
+            os.truncate(path, text.rfind(b"\n") + 1)
         journal = _open(search, JournalFileBackend(str(path), FileLock(path.with_suffix(".lock"))))  # type: ignore[arg-type]
         _extend(search, journal, executor)
         study = optuna.create_study(direction="maximize")
@@ -105,8 +107,7 @@ def _mean_errors(search: Search, trials: Sequence[Mapping[str, Any]], executor: 
         raise RuntimeError(f"Trial {failure.cell} failed.") from failure.error
     means: dict[str, list[float]] = {label: [] for label in algorithms}
     for cell, table in zip(cells, runs, strict=True):
-        errors = table["error"].to_numpy()
-        means[cell.label].append(np.where(errors < SOLVED, 0.0, errors).mean())
+        means[cell.label].append(zeroed(table["error"].to_numpy()).mean())
     return [means.get(str(k)) for k in range(len(trials))]
 
 

@@ -1,12 +1,15 @@
 """MLflow's copy of trainings and cells, on SQLite. Only the parent process writes it."""
 
 import os
+import sqlite3
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +17,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock
 
 from rlde.control.checkpoint import Checkpoint
-from rlde.experiments.cell import Cell, settings_of
+from rlde.experiments.cell import Cell
 from rlde.experiments.home import digest, home
 from rlde.results import RUNS_FILE, SearchRecord
 
@@ -26,6 +29,7 @@ ENVIRONMENT = {
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # its job runners take 2 GB
 }
 KEY = "rlde.key"
+P = ParamSpec("P")
 
 Series = Mapping[str, Iterable[tuple[int, float]]]  # by metric, its steps and values
 
@@ -43,15 +47,37 @@ def serve(port: int) -> None:
     os.execve(sys.executable, command + artifacts, os.environ | ENVIRONMENT)
 
 
+def _optional(method: Callable[Concatenate["Tracker", P], None]) -> Callable[Concatenate["Tracker", P], None]:
+    """MLflow holds only a copy, so its failure must not cost a study. The next study logs what is missing."""
+
+    @wraps(method)
+    def attempt(self: "Tracker", *args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            if not self.failed:
+                method(self, *args, **kwargs)
+        except Exception as error:
+            self.failed, cause = True, str(error).partition("\n")[0]
+            print(f"rlde: going on without MLflow, whose store cannot be written: {cause}", file=sys.stderr)
+
+    return attempt
+
+
 class Tracker:
     """One MLflow experiment. What it holds already is not logged again."""
 
     def __init__(self, experiment: str) -> None:
+        self.failed = False
+        self._open(experiment)
+
+    @_optional
+    def _open(self, experiment: str) -> None:
         os.environ.update(ENVIRONMENT)
         from mlflow import MlflowClient
 
         home().mkdir(parents=True, exist_ok=True)
         with FileLock(home() / "mlflow.lock"):  # two processes that create the database collide
+            with closing(sqlite3.connect(home() / "mlflow.db")) as database:  # MLflow would retry for minutes
+                database.executescript("BEGIN IMMEDIATE; ROLLBACK")
             self._client = MlflowClient(_store())
             if found := self._client.get_experiment_by_name(experiment):
                 self._experiment = found.experiment_id
@@ -71,6 +97,7 @@ class Tracker:
         while page.token:
             yield from (page := self._client.search_runs([self._experiment], page_token=page.token))
 
+    @_optional
     def log_cell(self, cell: Cell, runs: pa.Table) -> None:
         seeds = runs["seed"].to_pylist()
         if (key := digest(cell.key, cell.label, seeds)) in self._logged:
@@ -87,8 +114,9 @@ class Tracker:
         }
         with TemporaryDirectory() as folder:
             pq.write_table(runs, artefact := Path(folder, RUNS_FILE))
-            self._log(key, str(cell), params | settings_of(cell.algorithm), series, artefact)
+            self._log(key, str(cell), params | cell.algorithm.settings, series, artefact)
 
+    @_optional
     def log_training(self, policy: Checkpoint, file: Path) -> None:
         if (key := digest(policy.hash, policy.record["settings"])) in self._logged:
             return
@@ -98,6 +126,7 @@ class Tracker:
         series: Series = {name: enumerate(curve, start=1) for name, curve in made["curves"].items()}
         self._log(key, file.stem, params, {**series, "seconds": [(0, made["seconds"])]}, file)
 
+    @_optional
     def log_search(self, key: str, name: str, found: SearchRecord) -> None:
         """One run for the search, with a run nested under it for each trial."""
         if (key := digest(key, len(found.trials))) not in self._logged:

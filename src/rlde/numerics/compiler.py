@@ -1,6 +1,7 @@
 """How kernels are compiled, and where the machine code is kept."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -37,12 +38,13 @@ def _cache_of(function: Callable[..., Any]) -> Iterator[None]:
 
 
 class _Announcer(event.Listener):
-    said = False
+    """Speaks once for all the processes that take turns at compiling."""
 
     def on_start(self, started: event.Event) -> None:
-        if not self.said:
+        mark = _FOLDER / "compiled"
+        if not mark.exists() or time.time() - mark.stat().st_mtime > 300:
             print("rlde: compiling kernels, which are then kept for later runs.", file=sys.stderr)
-        self.said = True
+        mark.touch()
 
     def on_end(self, ended: event.Event) -> None:
         """Nothing to add."""

@@ -1,66 +1,104 @@
-"""A Python function as a problem. The engine calls back into Python once for each batch."""
+"""A user's function as a problem. The engine calls back into Python once for each batch, unless Numba compiled it."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numba.core.errors import NumbaError
+from numba.extending import is_jitted
 from numpy.typing import ArrayLike
 
 from rlde.errors import InputError
 from rlde.numerics.arrays import Floats
 from rlde.numerics.compiler import address_of
 from rlde.numerics.interpreter import call_raised
+from rlde.problems.box import as_box, as_mask, widened
+from rlde.problems.jitted import compiled_relay
 from rlde.problems.problem import OBJECTIVE, Problem
 
-MAX_DIMENSION = 100_000
-MAX_BOUND = 1e300  # beyond it, a mutation's sums could overflow
-
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 _Memory: Any = ctypes.c_char * 2**40  # only its address is used
 
 
-def as_box(bounds: Any) -> Floats:
-    """(low, high) pairs or SciPy's `Bounds`, checked, as a (D, 2) array."""
-    try:
-        box = np.array(np.transpose([bounds.lb, bounds.ub]) if hasattr(bounds, "lb") else bounds, dtype=np.float64)
-    except (TypeError, ValueError):
-        box = np.empty(0)
-    if box.ndim != 2 or box.shape[1] != 2 or not 1 <= len(box) <= MAX_DIMENSION:
-        raise InputError(f"bounds must be a (low, high) pair for each of 1 to {MAX_DIMENSION:,} variables.")
-    for j in np.flatnonzero(~(np.abs(box) <= MAX_BOUND).all(axis=1)):
-        raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} must be finite, and within ±{MAX_BOUND:.0e}.")
-    for j in np.flatnonzero(box[:, 0] > box[:, 1]):
-        raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} is reversed: the low bound comes first.")
-    return box
-
-
 def _numbers(answer: ArrayLike, count: int, vectorized: bool) -> Floats:
-    values = np.asarray(answer)
+    try:
+        values = np.asarray(answer)
+    except ValueError:  # of several shapes
+        values = np.array(answer, object)
+    if values.dtype.kind == "O":  # such as fractions, or numbers beside arrays of one number
+        with suppress(TypeError, ValueError):
+            values = np.array([float(np.asarray(value).item()) for value in values])
     if values.dtype.kind not in "fiub" or values.size != count or count not in (1, *values.shape):
         wanted = f"a number for each of the {count} rows" if vectorized else "one number"
-        got = values if vectorized else values[0]
-        raise InputError(f"The objective must return {wanted}; got {np.asarray(got).dtype} of shape {np.shape(got)}.")
+        got = np.asarray(values if vectorized else values[0])
+        raise InputError(f"The objective must return {wanted}; got {got.dtype} of shape {got.shape}.")
     return values.reshape(count)
+
+
+def _call(function: Callable[..., Any], args: tuple[Any, ...], x: Floats) -> Any:
+    return function(x, *args)
 
 
 def _relay(callback: int, points: int, count: int, stride: int, values: int) -> int:
     return call_raised(callback, (points, count, stride, values))
 
 
-def from_callable(function: Callable[[Floats], Any], bounds: Any, vectorized: bool = False) -> Problem:
+class Callback:
+    """Evaluates a batch for the engine."""
+
+    def __init__(self, function: Callable[[Floats], Any], integers: np.ndarray, vectorized: bool, map_: Map) -> None:
+        self.function, self.vectorized, self.map = function, vectorized, map_
+        self.dimension, self.integers = len(integers), np.flatnonzero(integers)
+        self.unfinished: list[tuple[Floats, float]] = []  # what a batch had found when an exception ended it
+        self.relay: Any = None
+
+    def __call__(self, points: int, count: int, stride: int, values: int) -> None:
+        original = np.ndarray((count, self.dimension), float, _Memory.from_address(points), 0, (8 * stride, 8))
+        batch = self.rounded(original)  # a copy, so that the function may keep or change its argument
+        answer = self.function(batch) if self.vectorized else self._each(batch, original)
+        np.ndarray(count, float, _Memory.from_address(values))[:] = _numbers(answer, count, self.vectorized)
+
+    def rounded(self, x: Floats) -> Floats:
+        x = x.copy()
+        if len(self.integers):
+            x[..., self.integers] = x[..., self.integers].round() + 0.0  # not −0
+        return x
+
+    def _each(self, batch: Floats, original: Floats) -> list[Any]:
+        answer: list[Any] = []
+        try:
+            answer.extend(self.map(self.function, batch))
+        except BaseException:
+            with suppress(InputError):
+                self.unfinished = list(zip(original.copy(), _numbers(answer, len(answer), False), strict=False))
+            raise
+        return answer
+
+
+def from_callable(
+    function: Callable[..., Any],
+    bounds: Any,
+    vectorized: bool = False,
+    *,
+    args: tuple[Any, ...] = (),
+    integrality: ArrayLike | None = None,
+    map_: Map = map,
+) -> Problem:
     """`function` takes a point or, if `vectorized`, a batch whose rows are points."""
+    if not callable(function):
+        raise InputError(f"The objective must be a function or an rlde.problem; got {function!r}.")
     box = as_box(bounds)
-    dimension = len(box)
-
-    def callback(points: int, count: int, stride: int, values: int) -> None:
-        # A copy, so that the function may keep or change its argument.
-        batch = np.ndarray((count, dimension), float, _Memory.from_address(points), 0, (8 * stride, 8)).copy()
-        answer = function(batch) if vectorized else list(map(function, batch))
-        np.ndarray(count, float, _Memory.from_address(values))[:] = _numbers(answer, count, vectorized)
-
-    relay = address_of(_relay, OBJECTIVE)
-    return Problem("objective", box, None, relay, id(callback), owner=callback)
+    integers = as_mask(integrality, len(box))
+    callback = Callback(partial(_call, function, args) if args else function, integers, vectorized, map_)
+    if is_jitted(function) and map_ is map:
+        with suppress(NumbaError):  # such as `args` that cannot be constants; Python's way gives the same values
+            callback.relay = compiled_relay(function, args, tuple(integers.tolist()), vectorized)
+    relay = callback.relay.address if callback.relay else address_of(_relay, OBJECTIVE)
+    return Problem("objective", widened(box, integers), None, relay, id(callback), owner=callback, foreign=True)
 
 
 def as_problem(objective: Problem | Callable[..., Any], bounds: Any, vectorized: bool = False) -> Problem:
@@ -70,3 +108,15 @@ def as_problem(objective: Problem | Callable[..., Any], bounds: Any, vectorized:
     if bounds is not None and len(box := as_box(bounds)) != objective.dimension:
         raise InputError(f"{objective.name} has {objective.dimension} variables, and bounds has {len(box)}.")
     return objective if bounds is None else replace(objective, bounds=box)
+
+
+def define(
+    function: Callable[..., Any], bounds: Any, *, optimum: float | None = None, vectorized: bool = False, **options: Any
+) -> Problem:
+    """One's own function as a problem, for a study. Errors are measured from `optimum`, or else from 0.
+
+    `args` and `integrality` are as for `minimize`.
+    """
+    if optimum is not None and not np.isfinite(optimum):
+        raise InputError(f"optimum={optimum} must be a finite number, or None.")
+    return replace(from_callable(function, bounds, vectorized, **options), optimum=optimum)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict
 
+from rlde.files import as_text
 from rlde.reports.document import Cell, Stamp, Table
 
 GREEK = (
@@ -26,11 +27,7 @@ def slug(name: str) -> str:
 
 def to_csv(table: Table, stamp: Stamp) -> str:
     """The stamp fills three more columns, since a comment line would trip most readers."""
-    data = table.data.assign(**asdict(stamp))
-    for name in data.select_dtypes(["object", "str"]):
-        # A spreadsheet would run these as formulas.
-        data[name] = data[name].replace(r"^(\s*[=+\-@])", r"'\1", regex=True)
-    return data.to_csv(index=False, lineterminator="\r\n")
+    return as_text(table.data.assign(**asdict(stamp))).to_csv(index=False, lineterminator="\r\n")
 
 
 def to_latex(table: Table, stamp: Stamp, name: str) -> str:

@@ -51,6 +51,7 @@ def errors(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
 def _error_table(record: StudyRecord, comparison: Comparison) -> Table:
     cells, seeds, width = comparison.cells.drop(columns="missing_seeds"), len(record.seeds), len(record.labels)
     legend = "The error of one run." if seeds == 1 else f"Mean ± standard deviation of {seeds} runs."
+    legend = "Mean ± standard deviation, as each source gives them." if record.summary else legend
     legend += " Errors below 1e-8 count as 0."
     cells["best"], totals = False, []
     if not obstacle(comparison, algorithms=2):
@@ -88,4 +89,4 @@ def _cell(cell: Any, seeds: int) -> Cell:
     if cell.runs < seeds:
         return Cell(mean, f"{cell.runs} of {seeds} runs", "absent", "†")
     sign = SIGNS.get(getattr(cell, "rank_sum_verdict", ""), "") if cell.compared else "†"
-    return Cell(mean, f"± {wording.error(cell.std)}" if seeds > 1 else "", "best" if cell.best else "", sign)
+    return Cell(mean, f"± {wording.error(cell.std)}" if pd.notna(cell.std) else "", "best" if cell.best else "", sign)

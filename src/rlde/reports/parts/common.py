@@ -30,6 +30,11 @@ def obstacle(
     return ""
 
 
+def having(column: str, comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """Without the dimensions at which runs from outside lack this column."""
+    return [each for each in comparisons if each.runs[column].notna().all()]
+
+
 def usable(what: str, comparisons: Sequence[Comparison], **needs: Any) -> Generator[Note, None, list[Comparison]]:
     """Yield a note for the dimensions that fall short of `needs`, and return the others."""
     reasons: dict[str, list[Comparison]] = {}

@@ -9,13 +9,13 @@ from rlde.analysis.comparison import Comparison
 from rlde.analysis.cost import performance_cost, run_times
 from rlde.analysis.samples import count_verdicts, welch
 from rlde.reports.document import Block, Cell, Note, Table
-from rlde.reports.parts.common import by_dimension, rivals, usable
+from rlde.reports.parts.common import by_dimension, having, rivals, usable
 from rlde.reports.wording import amount
 from rlde.results import StudyRecord
 
 
 def cost(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
-    timed = yield from usable("Timing", comparisons)
+    timed = yield from usable("Timing", having("seconds", comparisons))
     times = {each.dimension: run_times(each.runs) for each in timed}
     if times:
         yield Table(

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.samples import count_verdicts, least_rank_sum_p, rank_sum, welch
+from rlde.analysis.samples import count_verdicts, least_rank_sum_p, rank_sum, welch, welch_of_summaries
 from rlde.analysis.verdicts import ALPHA
 from rlde.reports import bars
 from rlde.reports.document import Block, Cell, Chart, Note, Table
@@ -15,16 +17,19 @@ from rlde.results import StudyRecord
 
 def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     reference, seeds = record.reference, len(record.seeds)
-    tested = yield from usable("Testing each function", comparisons, algorithms=2, seeds=2, reference=reference)
+    needs = {"algorithms": 2, "seeds": 1 if record.summary else 2, "reference": reference}
+    tested = yield from usable("Testing each function", comparisons, **needs)
+    if record.summary and any(each.cells.loc[each.cells["compared"], "std"].isna().any() for each in tested):
+        yield Note("Testing each function is left out: it needs the standard deviation of each mean.")
+        return
     if not tested:
         return
+    basis = "from means and deviations" if record.summary else f"{seeds} runs"
     legend = (
         f"Problems on which {reference} is significantly better / not significantly different / significantly "
-        f"worse (two-sided, α = {ALPHA} a problem, {seeds} runs)."
+        f"worse (two-sided, α = {ALPHA} a problem, {basis})."
     )
-    tables = {
-        each.dimension: count_verdicts(welch(each.errors, reference)).assign(reference=reference) for each in tested
-    }
+    tables = {each.dimension: count_verdicts(_welch(record, each)).assign(reference=reference) for each in tested}
     yield Table(
         kind="welch",
         title="Welch's t-test on each function",
@@ -32,6 +37,8 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
         **by_dimension(tables, rivals(record), lambda row: _tally(row, f"wins {_share(row):.0%}")),
     )
 
+    if record.summary:
+        return
     if least_rank_sum_p(seeds) >= ALPHA:
         yield Note(f"With {seeds} seeds the rank-sum test cannot reach p < {ALPHA}, so it finds only ties.")
     for each in tested:
@@ -52,6 +59,12 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
             legend=f"By Wilcoxon's rank-sum test. {legend}",
             draw=partial(bars.verdicts, counts=tables),
         )
+
+
+def _welch(record: StudyRecord, comparison: Comparison) -> pd.DataFrame:
+    if record.summary:
+        return welch_of_summaries(comparison.cells[comparison.cells["compared"]], record.reference)
+    return welch(comparison.errors, record.reference)
 
 
 def _share(row: Any) -> float:

@@ -7,14 +7,17 @@ from rlde.analysis.comparison import Comparison, problem_name
 from rlde.analysis.convergence import featured_problems, summarise_curves
 from rlde.reports import figures
 from rlde.reports.canvas import pens
-from rlde.reports.document import Block, Chart
-from rlde.reports.parts.common import usable
+from rlde.reports.document import Block, Chart, Note
+from rlde.reports.parts.common import dimensions, having, usable
 from rlde.reports.wording import count
 from rlde.results import StudyRecord
 
 
 def convergence(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
-    drawn = yield from usable("Convergence", comparisons)
+    drawn = yield from usable("Convergence", having("curve", comparisons))
+    if negative := [each for each in drawn if (each.means < 0).any(axis=None)]:
+        yield Note(f"Convergence is left out at {dimensions(negative)}: a logarithmic scale has no negative errors.")
+        drawn = [each for each in drawn if not (each.means < 0).any(axis=None)]
     all_styles, runs = pens(record.labels, record.reference), count(len(record.seeds), "run")
     for each in drawn:
         curves = summarise_curves(each.runs)

@@ -11,13 +11,13 @@ from rlde.analysis.cost import budget_shares
 from rlde.conventions import PURPOSES
 from rlde.reports import figures
 from rlde.reports.document import Block, Cell, Chart, Table
-from rlde.reports.parts.common import ABSENT
+from rlde.reports.parts.common import ABSENT, having
 from rlde.results import StudyRecord
 
 
 def inside(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     yield from spending(record, comparisons)
-    for each in [each for each in comparisons if not each.means.empty][:1]:
+    for each in [each for each in having("curve", comparisons) if not each.means.empty][:1]:
         yield from _decisions(record, each)
 
 

@@ -7,12 +7,15 @@ import pandas as pd
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.scores import score_2021, trial_ranks
 from rlde.reports.document import Block, Cell, Note, Table
-from rlde.reports.parts.common import dimensions, usable
+from rlde.reports.parts.common import dimensions, having, usable
 from rlde.results import StudyRecord
 
 
 def scores(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     if record.suite not in ("cec2021", "cec2022"):
+        return
+    if record.summary or (record.suite == "cec2022" and len(having("curve", comparisons)) < len(comparisons)):
+        yield Note("The score is left out: the outside results lack the runs' details that it needs.")
         return
     scored = yield from usable("Scoring", comparisons, algorithms=2)
     if len({tuple(each.means.columns) for each in scored}) > 1:

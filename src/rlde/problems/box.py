@@ -1,0 +1,52 @@
+"""A user's bounds, checked."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rlde.errors import InputError
+from rlde.numerics.arrays import Floats
+
+MAX_DIMENSION = 100_000
+MAX_BOUND = 1e300  # beyond it, a mutation's sums could overflow
+
+
+def as_box(bounds: Any) -> Floats:
+    """(low, high) pairs or SciPy's `Bounds`, as a (D, 2) array."""
+    try:
+        box = np.array(np.transpose([bounds.lb, bounds.ub]) if hasattr(bounds, "lb") else bounds, dtype=np.float64)
+    except (TypeError, ValueError):
+        box = np.empty(0)
+    if box.ndim != 2 or box.shape[1] != 2 or not 1 <= len(box) <= MAX_DIMENSION:
+        raise InputError(f"bounds must be a (low, high) pair for each of 1 to {MAX_DIMENSION:,} variables.")
+    for j in np.flatnonzero(~(np.abs(box) <= MAX_BOUND).all(axis=1)):
+        raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} must be finite, and within ±{MAX_BOUND:.0e}.")
+    for j in np.flatnonzero(box[:, 0] > box[:, 1]):
+        raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} is reversed: the low bound comes first.")
+    return box
+
+
+def as_mask(integrality: ArrayLike | None, dimension: int) -> np.ndarray:
+    integers = np.asarray(False if integrality is None else integrality, bool)
+    if integers.shape not in ((), (1,), (dimension,)):
+        raise InputError(f"integrality must be one truth value, or one for each of the {dimension} variables.")
+    return np.broadcast_to(integers, dimension)
+
+
+def widened(box: Floats, integers: np.ndarray) -> Floats:
+    """A box in which every whole number within the bounds has an equal share of what rounds to it."""
+    low, high = np.ceil(box[:, 0]), np.floor(box[:, 1])
+    for j in np.flatnonzero(integers & (low > high)):
+        raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} holds no whole number, which integrality asks for.")
+    wide = np.column_stack([np.nextafter(low - 0.5, low), np.nextafter(high + 0.5, high)])
+    return np.where(integers[:, None], wide, box)
+
+
+def as_start(x0: ArrayLike, box: Floats) -> Floats:
+    start = np.array(x0, dtype=np.float64, ndmin=1)
+    if start.shape != (len(box),):
+        raise InputError(f"x0 must have {len(box)} numbers; got the shape {start.shape}.")
+    for j in np.flatnonzero(~((box[:, 0] <= start) & (start <= box[:, 1]))):
+        raise InputError(f"x0[{j}] = {start[j]} lies outside bounds[{j}] = {tuple(box[j].tolist())}.")
+    return start

@@ -1,0 +1,67 @@
+"""The README's and the manual's code blocks, run in order. Studies are shrunk, or only planned."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from rlde.cli import commands, main
+from rlde.cli.overrides import Sweep, parse
+from rlde.cli.pipelines import plan_stages
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SMALL = "rlde run algorithm=[de,jade,jso] functions=[1,3] seeds=2 max_evals=300 report=false output="
+
+
+def shrunk(words):
+    overrides = parse(words)
+    if "dimension" not in overrides and overrides.keys() & {"experiment", "search"}:
+        overrides["dimension"] = 10
+    if "epochs" in overrides:  # a training
+        return overrides | {"epochs": 1, "functions": [1], "evals_per_dimension": 300}
+    if "problems" not in overrides:
+        overrides["functions"] = [1, 3]
+    if overrides.keys() & {"trials", "search"} or any(key.startswith("space.") for key in overrides):
+        overrides |= {"trials": 2, "trial_seeds": 1}
+    budget = overrides.get("max_evals", 400)
+    return overrides | {
+        "seeds": 2,
+        "report": False,
+        "max_evals": Sweep([300, 400]) if isinstance(budget, Sweep) else budget,
+    }
+
+
+def run(line):
+    match shlex.split(line, comments=True):
+        case ["rlde", "reproduce", *words]:
+            assert plan_stages({"profile": "quick"} | parse(words))
+        case ["rlde", "ui", *words]:
+            commands.Ui(**parse(words))
+        case ["rlde", *words]:
+            assert main.main(words) == 0, line
+        case ["python3", script, *_]:  # set-up, which .ci/run does
+            assert (ROOT / script).is_file()
+        case words:
+            assert not words, f"no way to check {line!r}"
+
+
+@pytest.mark.usefixtures("in_process")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_code_blocks_and_links(page, monkeypatch, home):
+    text = page.read_text(encoding="utf-8")
+    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / link).exists(), link
+    shutil.rmtree(home / "optuna", ignore_errors=True)  # each page starts its searches afresh
+    shutil.copytree(ROOT / "examples", "examples")
+    for placeholder in ("DIR", "DIR1", "DIR2", "outputs/quick"):
+        if re.search(rf'(report |"|DIR1 ){placeholder}\b', text):
+            run(SMALL + placeholder)
+    monkeypatch.setattr(commands, "parse", lambda words: shrunk(words) if words else {})
+    for language, block in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL):
+        if language == "python":
+            exec(block, {})
+        for line in block.splitlines() if language == "console" else ():
+            run(line)
