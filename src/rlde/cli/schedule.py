@@ -1,0 +1,45 @@
+"""`rlde schedule`: solve a flexible job shop, and write its table and chart."""
+
+import csv
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from rlde import jobshop
+from rlde.cli.output import claim
+from rlde.cli.overrides import parse
+from rlde.errors import InputError
+from rlde.files import replacing
+from rlde.jobshop.instance import Task
+from rlde.jobshop.scheduler import Limits
+
+TABLE, CHART = "schedule.csv", "gantt.png"
+_ENDINGS = {"optimal": "optimal", "time": "the time is up", "interrupted": "interrupted; the best so far is kept"}
+
+
+class Request(Limits):
+    output: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+
+
+def schedule(words: list[str]) -> int:
+    files = [word for word in words if "=" not in word or Path(word).is_file()]
+    request = Request(**parse(word for word in words if word not in files))
+    if len(files) != 1:
+        raise InputError("Name one instance file: rlde schedule FILE seconds=10 seed=1 output=DIR.")
+    instance = jobshop.read(files[0])
+    output = request.output or Path("outputs", "schedules", instance.name)
+    claim(output, (TABLE, CHART))
+    best = jobshop.schedule(instance, request.seconds, request.seed)
+
+    with replacing(output / TABLE) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([Task._fields, *best.tasks])
+    print(f"makespan {best.makespan}\nload {best.load}\nlower bound {best.lower_bound}")
+    print(f"stopped after {best.seconds:.1f} s: {_ENDINGS[best.stopped]}", flush=True)
+
+    from rlde.reports.gantt import write_gantt  # matplotlib is slow to import
+
+    with replacing(output / CHART) as scratch:
+        write_gantt(best.tasks, f"{instance.name}: makespan {best.makespan}", scratch)
+    print(output.resolve())
+    return 130 if best.stopped == "interrupted" else 0
