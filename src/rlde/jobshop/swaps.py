@@ -34,7 +34,7 @@ def refine(
 
 
 def critical_path(tasks: list[Task]) -> list[int]:
-    """From the last task to end back to the first, each starting as the next in the list ends."""
+    """From the last task to end, back through those that delay it. One without time may cut the path short."""
     ending = {(task.machine, task.end): i for i, task in enumerate(tasks) if task.start < task.end}
     path = [max(range(len(tasks)), key=lambda i: tasks[i].end)]
     while True:

@@ -7,7 +7,7 @@ cost of the machine time that it uses.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def begin(tabu: Tabu, shop: Shop, rng: Stream) -> None:
 
 
 @private
-def _arc(a: int, b: int, side: int) -> int:
+def _arc(a: Any, b: Any, side: int) -> int:
     """Where the ban is kept on a coming before b, seen from `side`."""
     return ((b * 1237 + a) if side else (a * 1237 + b)) & (_ARCS - 1)
 
@@ -82,7 +82,7 @@ def _critical_path(tabu: Tabu, shop: Shop, rng: Stream) -> int:
 
 
 @private
-def _offer(state: Record, rng: Stream, estimate: int, cost: float, banned: bool, what: tuple[int, int, int]) -> None:
+def _offer(state: Record, rng: Stream, estimate: int, cost: float, banned: bool, what: tuple[Any, ...]) -> None:
     """Keep the move with the least score, and a random one of equals."""
     score = _BANNED if banned and estimate >= state.best else estimate + cost
     if score <= state.score:
@@ -92,7 +92,7 @@ def _offer(state: Record, rng: Stream, estimate: int, cost: float, banned: bool,
 
 
 @private
-def _offer_machines(tabu: Tabu, shop: Shop, rng: Stream, v: int) -> None:
+def _offer_machines(tabu: Tabu, shop: Shop, rng: Stream, v: Any) -> None:
     graph, state, nodes, node = tabu.graph, tabu.state, tabu.graph.nodes, tabu.graph.nodes[v]
     ready, rest = nodes[node.job[0]].span[0], nodes[node.job[1]].span[1]
     for option in range(shop.operations[v].first, shop.operations[v].end):
