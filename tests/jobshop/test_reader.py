@@ -79,6 +79,12 @@ def test_a_fault_is_named_with_its_line(parse, text, message):
         parse(text)
 
 
+def test_too_many_options_are_refused_where_they_occur(parse, monkeypatch):
+    monkeypatch.setattr("rlde.jobshop.reader.MAX_OPTIONS", 3)
+    with pytest.raises(InputError, match=r"line 3: job 2 takes the \(machine, time\) pairs past"):
+        parse(SMALL_TEXT)
+
+
 def test_other_files_are_refused(parse, tmp_path):
     with pytest.raises(InputError, match="not UTF-8"):
         parse(SMALL_TEXT, "utf-16")

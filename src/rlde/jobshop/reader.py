@@ -49,14 +49,17 @@ def read(file: str | Path) -> Instance:
         raise numbers.error("the header must hold the numbers of jobs and machines, and at most one more")
 
     jobs: list[list[Operation]] = []
-    first_lines: dict[int, int] = {}
-    total = 0
+    first_lines: dict[int, int] = {}  # by machine
+    total = pairs = 0
     for job in range(1, count + 1):
         steps = numbers.take(f"the number of operations of job {job}", 1, MAX_OPERATIONS)
         if (total := total + steps) > MAX_OPERATIONS:
             raise numbers.error(f"job {job} takes the operations past the limit of {MAX_OPERATIONS:,}")
-        names = (f"job {job}, operation {step}" for step in range(1, steps + 1))
-        jobs.append([_operation(numbers, name, machines, first_lines) for name in names])
+        jobs.append([])
+        for step in range(1, steps + 1):
+            jobs[-1].append(_operation(numbers, f"job {job}, operation {step}", machines, first_lines))
+            if (pairs := pairs + len(jobs[-1][-1])) > MAX_OPTIONS:
+                raise numbers.error(f"job {job} takes the (machine, time) pairs past the limit of {MAX_OPTIONS:,}")
     if numbers.ahead:
         word = numbers.word("its end")
         raise numbers.error(f"{word[:30]!r} follows job {count}, which the header says is the last")

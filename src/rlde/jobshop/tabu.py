@@ -19,6 +19,7 @@ from rlde.numerics.random import Stream, below, uniform
 
 _ARCS = 2**14  # hashed, so that memory does not grow with the square of the instance
 _REACH = 40  # the most operations that one may overtake
+_SLOTS = 64  # the most that are tried on another machine
 _BANNED = 2.0**80  # the score of a tabu move, which wins only if all are tabu
 
 _STATE = structure(
@@ -110,7 +111,7 @@ def _offer_machines(tabu: Tabu, shop: Shop, rng: Stream, v: Any) -> None:
             skipped = (other.span[0] <= ready) & (other.span[1] > rest)
             slot, end = (middle + 1, end) if skipped else (slot, middle)
         head, least, best = ready, 2**62, slot
-        while True:
+        for _ in range(_SLOTS):
             other = nodes[queue[slot] if slot < len(queue) else len(graph.order)]
             estimate = head + time + max(rest, other.span[1])
             least, best = (estimate, slot) if estimate < least else (least, best)
