@@ -1,7 +1,7 @@
 """The benchmark suites and their protocols."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -117,6 +117,17 @@ SUITES = {
         ),
     )
 }
+SUITES |= {
+    f"{official}_opfunu": replace(
+        SUITES[official],
+        name=f"{official}_opfunu",
+        title=f"opfunu's {SUITES[official].title}",
+        defined=dict.fromkeys(dimensions, _numbers(last)),
+        withdrawn=(),
+        numbering=f"as opfunu 1.0.4 computes and numbers them (1–{last}), which is not as the organisers do",
+    )
+    for official, last, dimensions in (("cec2017", 29, (10, 30, 50, 100)), ("cec2022", 12, (10, 20)))
+}
 
 
 def suite(name: str) -> Suite:
@@ -130,7 +141,7 @@ _find = suite  # `problem` has a parameter of that name
 
 @lru_cache(maxsize=512)
 def problem(suite: str, function: int, dimension: int, variant: str = "") -> "Problem":
-    """A benchmark function, by the organisers' number. Call it on a point or on a batch of rows.
+    """A benchmark function, by its number in the suite. Call it on a point or on a batch of rows.
 
     Only CEC2021 has variants; its default is the hardest, "bias_shift_rot".
     """

@@ -1,7 +1,8 @@
 """The language of the suites' tables.
 
 A formula says what happens to y = x − o: `rastrigin(M @ y)`. Evaluating it on a symbolic `Vector`
-only records that. Rotations, permutations, blocks and scales all multiply into one matrix.
+only records that. Rotations, permutations, blocks and scales all multiply into one matrix, and
+constants into one offset.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,9 +17,10 @@ from rlde.numerics.lanes import Lanes, Tile
 
 @dataclass(frozen=True, eq=False)
 class Vector:
-    """`matrix @ y`, or `matrix @` the result of a nonlinear step."""
+    """`matrix @ y + offset`, or the same of the result of a nonlinear step."""
 
     matrix: Floats
+    offset: Floats
     source: "Warp | None" = None
 
     __array_ufunc__ = None  # makes NumPy leave `array @ vector` and `array * vector` to us
@@ -27,13 +29,20 @@ class Vector:
         return len(self.matrix)
 
     def __getitem__(self, rows: slice | Ints) -> "Vector":
-        return Vector(self.matrix[rows], self.source)
+        return Vector(self.matrix[rows], self.offset[rows], self.source)
 
     def __rmatmul__(self, matrix: Floats) -> "Vector":
-        return Vector(matrix @ self.matrix, self.source)
+        return Vector(matrix @ self.matrix, matrix @ self.offset, self.source)
 
     def __rmul__(self, factors: float | Floats) -> "Vector":
-        return Vector(np.reshape(factors, (-1, 1)) * self.matrix, self.source)
+        return Vector(np.reshape(factors, (-1, 1)) * self.matrix, factors * self.offset, self.source)
+
+    def __add__(self, constants: float | Floats) -> "Vector":
+        return Vector(self.matrix, self.offset + constants, self.source)
+
+
+def variable(length: int, source: "Warp | None" = None) -> Vector:
+    return Vector(np.eye(length), np.zeros(length), source)
 
 
 class Warp(NamedTuple):
@@ -44,7 +53,7 @@ class Warp(NamedTuple):
 
 
 def warp(function: Callable[[Tile], Lanes]) -> Callable[..., Vector]:
-    return lambda *arguments: Vector(np.eye(len(arguments[0])), Warp(function, arguments))
+    return lambda *arguments: variable(len(arguments[0]), Warp(function, arguments))
 
 
 class Term(NamedTuple):

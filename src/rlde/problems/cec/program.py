@@ -13,14 +13,14 @@ from rlde.numerics.compiler import address_of, private
 from rlde.numerics.elementary import exp
 from rlde.numerics.lanes import ZERO, Lanes, Tile, gather, lane, lanes, sqrt, tile, where
 from rlde.numerics.pointers import caller, scratch_tile, view
-from rlde.problems.cec.formula import Definition, Frame, Vector
+from rlde.problems.cec.formula import Definition, Frame, Vector, variable
 from rlde.problems.problem import OBJECTIVE, Problem
 
 _ROOM = 900  # lanes of scratch: x, y, and the arguments of three nested warps, at up to 100 dimensions
 _BASE = lanes(tile)
 _call_base = caller(_BASE)
 
-LOAD, SHIFT, MULTIPLY, ADD, BLEND, END = range(6)
+LOAD, SHIFT, MULTIPLY, OFFSET, ADD, BLEND, END = range(7)
 # `address` is that of a step's constants or base function; `source` and `target` index the scratch.
 _STEP = structure(kind="i8", address="i8", length="i8", source="i8", target="i8", height="f8", spread="f8", bias="f8")
 # One column of four rows of a matrix. The last column of those rows says where their results go.
@@ -64,6 +64,8 @@ def _run(program: int, first: int, count: int, stride: int, out: int) -> int:
                 value, distance = ZERO, _shift(step, source, target)
             elif step.kind == MULTIPLY:
                 _multiply(step, source, target)
+            elif step.kind == OFFSET:
+                _shift(step, source, target)
             elif step.kind == ADD:
                 value += _call_base(step.address, (source[: step.length],))
             elif step.kind == BLEND:
@@ -122,10 +124,12 @@ def assemble(name: str, definition: Definition, frames: Sequence[Frame], optimum
         if target + len(vector) > _ROOM:
             raise ValueError(f"{name} needs more scratch than the kernel has")
         steps.append((MULTIPLY, *keep(_columns(vector.matrix)), source, target))
+        if vector.offset.any():
+            steps.append((OFFSET, *keep(-vector.offset), target, target))
 
     for component, frame in zip(definition, frames, strict=True):
         steps.append((SHIFT, *keep(frame.shift), x, y))
-        for function, argument in component.formula(Vector(np.eye(dimension)), frame):
+        for function, argument in component.formula(variable(dimension), frame):
             compute(argument, z, z + dimension)
             steps.append((ADD, address_of(function, _BASE), len(argument), z))
         if len(definition) > 1:
