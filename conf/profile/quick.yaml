@@ -7,6 +7,7 @@ variants: ${quick.variants}
 tuning: {trials: 12, trial_seeds: 1}
 training:
   rlde: {epochs: 3}
+  rlde_released: {trajectories: 2}
   rldefla: {epochs: 8}
   flde: {epochs: 3}
   dflde: {epochs: 2}

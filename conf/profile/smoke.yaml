@@ -8,6 +8,7 @@ evals_per_dimension: 1000
 tuning: {trials: 3, trial_seeds: 1}
 training:
   rlde: {epochs: 2, trajectories: 2, functions: [1, 9, 17]}
+  rlde_released: {trajectories: 2, functions: [1, 9, 17]}
   rldefla: {epochs: 2, functions: [1, 11, 21]}
   flde: {epochs: 2, functions: [1, 11, 21]}
   dflde: {epochs: 2, functions: [1, 11, 21]}

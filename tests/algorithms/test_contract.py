@@ -1,4 +1,8 @@
-"""What every algorithm in the catalogue promises."""
+"""What every algorithm in the catalogue promises.
+
+There is one exception: `rlde_released` refines on top of its budget, as its authors' program does. It is held
+to the contract with that switched off, and test_released.py checks that it reports the excess.
+"""
 
 import numpy as np
 import pytest
@@ -16,6 +20,8 @@ BOUNDS = np.array([(-5, 5), (0, 1e-3), (2, 2), (-1e4, -1e3), (1, 3)], dtype=floa
 def run(name, budget, seed=1, function=lambda X: np.abs(X - 2.5).sum(axis=1), bounds=BOUNDS, **settings):
     """The result, and every point that the objective saw."""
     seen = []
+    if name == "rlde_released":
+        settings["charge_refinement"] = True
     counted = lambda X: seen.append(X) or function(X)  # noqa: E731
     result = rlde.minimize(counted, bounds, algorithm=name, max_evals=budget, seed=seed, vectorized=True, **settings)
     return result, np.concatenate(seen)

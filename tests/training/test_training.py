@@ -22,7 +22,8 @@ def test_a_trained_policy_is_recorded_and_usable(name, tmp_path):
     checkpoint.save(path := tmp_path / checkpoint.filename)
     assert Checkpoint.load(path).record["curves"] == {key: [logged[0][key], logged[1][key]] for key in logged[0]}
     problem = rlde.problem("cec2017", 1, 10)
-    assert rlde.minimize(problem, algorithm=name, policy=str(tmp_path), max_evals=5000).nfev == 5000
+    result = rlde.minimize(problem, algorithm=name, policy=str(tmp_path), max_evals=5000)
+    assert result.nfev == 5000 + (result.spent["refinement"] if name == "rlde_released" else 0)
 
 
 def test_the_shipped_policies_had_the_full_training(name):

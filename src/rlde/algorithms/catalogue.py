@@ -14,6 +14,7 @@ from rlde.algorithms.lshade import LSHADE
 from rlde.algorithms.lsrtde import LSRTDE
 from rlde.algorithms.mpede import MPEDE
 from rlde.algorithms.rlde import RLDE
+from rlde.algorithms.rlde_released import ReleasedRLDE
 from rlde.algorithms.rldefla import RLDEFLA
 from rlde.algorithms.rlhpsde import RLHPSDE
 from rlde.algorithms.sade import SaDE
@@ -22,7 +23,7 @@ from rlde.errors import unknown
 
 _ALL: list[type[Algorithm]] = [
     *(DE, JADE, SaDE, SHADE, LSHADE, ILSHADE, JSO, MPEDE, LSRTDE),
-    *(FLDE, DFLDE, DEDQN, RLHPSDE, RLDEFLA, RLDE),
+    *(FLDE, DFLDE, DEDQN, RLHPSDE, RLDEFLA, RLDE, ReleasedRLDE),
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
 

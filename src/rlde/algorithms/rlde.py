@@ -5,24 +5,27 @@ half of a run explores with rand/2 and the second closes in with current-to-pbes
 spread-out archive. Near the end, L-BFGS polishes the elite. The policy keeps learning throughout.
 """
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from rlde.algorithms.base import Learned, Repair, Share
 from rlde.algorithms.refining import Refining, refinement_due
-from rlde.control import tuner
+from rlde.control import released, tuner
 from rlde.control.tuner import Trajectory, act, finite_values, front, new_trajectory, observe, reward
 from rlde.engine.adaptation import new_memory, recall, remember
 from rlde.engine.crossover import compete_some
-from rlde.engine.meter import GENERATIONS, Meter, note, progress, remaining
+from rlde.engine.meter import GENERATIONS, REFINEMENT, Meter, note, progress, remaining
 from rlde.engine.mutation import NO_ARCHIVE, add_term, current_to_pbest_1, other, rand_2
 from rlde.engine.population import Population, nearest, select
 from rlde.engine.spread import new_neighbours, offer
 from rlde.numerics.arrays import Floats, Record, Records, padded, record, structure
 from rlde.numerics.compiler import kernel, private
 from rlde.numerics.random import Stream, below, uniform
+
+if TYPE_CHECKING:
+    from rlde.control.reinforce import Reinforce
 
 PARAMETERS = ("F", "CR", "p", "F_w", "archF", "archP")
 # The paper allows each [0, 1]; these are the ranges of its authors' program.
@@ -33,6 +36,8 @@ _PLAN = structure(
     refine_schedule=("f8", 2),
     random="?",
     shade="?",
+    released_tuner="?",
+    one_archive_draw="?",
     generation="i8",
     turn="i8",
     refine_now="?",
@@ -51,15 +56,18 @@ class Episode(NamedTuple):
 
 class RLDE(Learned, Refining):
     name, title, fewest = "rlde", "RL-DE", 7
+    released_tuner: ClassVar[bool] = False  # its state, network and reward; a policy fits only its own kind
 
     repair: Repair = "reflect"
     controller: Literal["policy", "untrained", "constant", "random", "shade"] = "policy"
     stage_switch: Share = 0.5
     archive: bool = True
+    archive_draw: Literal["trial", "generation"] = "trial"  # for what archP decides at a time
     fine_tune_every: Annotated[int, Field(ge=2, le=10**5)] | None = 10  # generations; None freezes the policy
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 1e-3
     gamma: Share = 0.9
     refine_probability: Share = 0.2
+    charge_refinement: bool = True
 
     @property
     def effective(self) -> dict[str, Any]:
@@ -67,7 +75,11 @@ class RLDE(Learned, Refining):
 
     @property
     def _period(self) -> int | None:
-        return self.fine_tune_every if self.controller in ("policy", "untrained") else None
+        return self.fine_tune_every if self._has_network else None
+
+    @property
+    def _has_network(self) -> bool:
+        return self.controller in ("policy", "untrained")
 
     @property
     def decides(self) -> tuple[str, ...]:
@@ -86,32 +98,42 @@ class RLDE(Learned, Refining):
             refine_schedule=self.refine_schedule,
             random=self.controller == "random",
             shade=self.controller == "shade",
+            released_tuner=self.released_tuner and self._has_network,
+            one_archive_draw=self.archive_draw == "generation",
         )
-        scratch = padded(1, size)[0], np.zeros(sum(tuner.SIZES))
+        meter.tally.uncharged[REFINEMENT] = not self.charge_refinement
+        scratch = padded(1, size)[0], np.zeros(sum(released.SIZES))  # the larger network
         episode = Episode(plan, new_neighbours(capacity), *scratch, new_memory(100))
         return self.start(meter, rng, archive_rate=capacity / size), episode
 
     def run(self, meter: Meter, rng: Stream) -> None:
-        policy, (pop, episode) = self._policy(meter.tally.dimension), self.begin(meter, rng)
-        period = self._period
-        recent = new_trajectory(period or 1000)
-        if period:
-            from rlde.control.reinforce import Reinforce  # torch is slow to import
+        policy = self._policy(meter.tally.dimension)
+        self.play(meter, rng, policy, self.learner(policy) if self._period else None)
 
-            learner = Reinforce(policy, self.learning_rate, self.gamma)
+    def play(self, meter: Meter, rng: Stream, policy: Floats, learner: "Reinforce | None") -> None:
+        pop, episode = self.begin(meter, rng)
+        recent = new_trajectory(self._period or 1000)
         while remaining(meter):
             evolve(pop, meter, rng, episode, policy, recent)
-            if period and episode.plan.generation % period == 0:
+            if learner and episode.plan.generation % len(recent.rewards) == 0:
                 learner.update(recent)
             if episode.plan.refine_now:
                 self.refine(pop, meter, rng)
+
+    def learner(self, policy: Floats) -> "Reinforce":
+        from rlde.control.reinforce import Reinforce, ReleasedReinforce  # torch is slow to import
+
+        return (ReleasedReinforce if self.released_tuner else Reinforce)(policy, self.learning_rate, self.gamma)
+
+    def initial_policy(self, seed: int, sigma: float) -> Floats:
+        return tuner.initial_policy(seed, sigma)
 
     def _policy(self, dimension: int) -> Floats:
         if not self.uses_policy:
             return tuner.constant_policy(np.full(tuner.ACTIONS, 0.5))  # SHADE has no rule for archF and archP
         trained = self.trained(dimension)
         if self.controller == "untrained":
-            return tuner.initial_policy(trained.seed, trained.record["settings"]["sigma"])
+            return self.initial_policy(trained.seed, trained.record["settings"]["sigma"])
         if self.controller == "constant":
             return tuner.constant_policy(trained.arrays["mean_action"])
         return trained.arrays["policy"].copy()
@@ -130,6 +152,8 @@ def _mutate(pop: Population, rng: Stream, episode: Episode, action: Floats, expl
     F_w, archF, archP = _parameter(action, 3), _parameter(action, 4), _parameter(action, 5)
     state, members, n = pop.state, pop.members, pop.state.n
     elite = max(1, int(p * n))
+    if episode.plan.one_archive_draw:
+        archP = 1.0 if uniform(rng) < archP else 0.0
     for i, trial in enumerate(pop.trials):
         trial.F, trial.CR = F, CR
         if episode.plan.shade:
@@ -161,8 +185,12 @@ def evolve(pop: Population, meter: Meter, rng: Stream, episode: Episode, policy:
         t, tau, before = plan.generation % len(log.rewards), progress(meter), front(values[:n])
         plan.generation += 1
         action = log.actions[t]
-        observe(values, n, tau, log.states[t])
-        act(policy, log.states[t], episode.units, rng, action)
+        if plan.released_tuner:
+            released.observe(values, n, tau, log.states[t])
+            released.act(policy, log.states[t], episode.units, rng, action)
+        else:
+            observe(values, n, tau, log.states[t])
+            act(policy, log.states[t], episode.units, rng, action)
         for k in range(len(action)):
             action[k] = uniform(rng) if plan.random else action[k]
             note(meter, k, _parameter(action, k))
@@ -175,6 +203,8 @@ def evolve(pop: Population, meter: Meter, rng: Stream, episode: Episode, policy:
         select(pop)
         n = finite_values(pop.members, values)
         log.rewards[t] = reward(before, front(values[:n]))
+        if plan.released_tuner:
+            log.rewards[t] = released.reshaped(log.rewards[t], plan.generation - 1)
         plan.refine_now = refinement_due(plan.refine_schedule, tau, rng)
         if plan.refine_now or t + 1 == len(log.rewards):
             return

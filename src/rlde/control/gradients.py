@@ -51,3 +51,13 @@ class Trainable:
             [self.flat], [gradient], *self.moments, [], self.steps, fused=True, lr=self.rate,
             beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False,
         )  # fmt: skip
+
+
+class Residual(Trainable):
+    """The counterpart of `forward_residual`."""
+
+    def __call__(self, x: torch.Tensor) -> torch.Tensor:
+        x = torch.addmm(self.layers[1], x, self.layers[0]).relu()
+        for k in range(2, len(self.layers) - 2, 2):
+            x = x + torch.addmm(self.layers[k + 1], x, self.layers[k]).relu()
+        return torch.addmm(self.layers[-1], x, self.layers[-2])

@@ -30,15 +30,31 @@ def _add_scaled(total: Floats, factor: float, row: Floats) -> None:
         total[j] += factor * row[j]
 
 
+@private
+def _layer(weights: Floats, n: int, m: int, units: Floats, rectify: bool) -> None:
+    outputs = units[n : n + m]
+    for j, bias in enumerate(weights[n * m : (n + 1) * m]):
+        outputs[j] = bias
+    for i in range(n):
+        if not rectify or units[i] > 0.0:
+            _add_scaled(outputs, units[i], weights[i * m :])
+
+
 @kernel
 def forward(weights: Floats, sizes: Sizes, units: Floats) -> None:
     """`units` has room for all layers. It starts with the input, and ends with the output."""
     for layer in range(len(sizes) - 1):
         n, m = sizes[layer], sizes[layer + 1]
-        outputs = units[n : n + m]
-        for j, bias in enumerate(weights[n * m : (n + 1) * m]):
-            outputs[j] = bias
-        for i in range(n):
-            if layer == 0 or units[i] > 0.0:
-                _add_scaled(outputs, units[i], weights[i * m :])
+        _layer(weights, n, m, units, layer > 0)
+        weights, units = weights[(n + 1) * m :], units[n:]
+
+
+@kernel
+def forward_residual(weights: Floats, sizes: Sizes, units: Floats) -> None:
+    """As `forward`, but each hidden layer after the first adds the one before to its own result."""
+    for layer in range(len(sizes) - 1):
+        n, m = sizes[layer], sizes[layer + 1]
+        _layer(weights, n, m, units, layer > 0)
+        for j in range(m if 0 < layer < len(sizes) - 2 else 0):
+            units[n + j] = max(units[n + j], 0.0) + max(units[j], 0.0)
         weights, units = weights[(n + 1) * m :], units[n:]

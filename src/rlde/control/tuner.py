@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlde.control.network import constant_weights, forward, initial_weights
+from rlde.control.network import Sizes, constant_weights, forward, initial_weights
 from rlde.numerics.arrays import WIDTH, Floats, Records
 from rlde.numerics.compiler import inline, kernel, private
 from rlde.numerics.elementary import log2, minimum
@@ -17,6 +17,7 @@ from rlde.numerics.random import Stream, normal
 
 STATES, ACTIONS = 8, 6
 SIZES = (STATES, 64, 64, ACTIONS)
+_OUTPUTS = sum(SIZES[:-1])
 _TINY = 1e-8
 
 
@@ -32,9 +33,9 @@ def new_trajectory(length: int) -> Trajectory:
     return Trajectory(np.zeros((length, STATES)), np.zeros((length, ACTIONS)), np.zeros(length))
 
 
-def initial_policy(seed: int, sigma: float) -> Floats:
+def initial_policy(seed: int, sigma: float, sizes: Sizes = SIZES) -> Floats:
     """The network's weights, followed by log σ for each action."""
-    return np.append(initial_weights(SIZES, seed), np.full(ACTIONS, math.log(sigma)))
+    return np.append(initial_weights(sizes, seed), np.full(ACTIONS, math.log(sigma)))
 
 
 def constant_policy(action: Floats) -> Floats:
@@ -60,8 +61,11 @@ def quantile(ordered: Floats, q: float) -> float:
 
 
 @kernel
-def observe(values: Floats, n: int, tau: float, state: Floats) -> None:
-    """Eqs. 21–24, from the first n `values`, in order. They are overwritten, in whole lanes."""
+def summarise(values: Floats, n: int, tau: float, state: Floats) -> None:
+    """Eq. 21: five quantiles, the mean and the deviation of the values' logarithms, and then log τ.
+
+    It reads the first n `values`, which are in order, and overwrites them in whole lanes.
+    """
     for i in range(0, n, WIDTH):
         f = load(values, i)
         store(values, i, copysign(math.log10(2) * log2(minimum(1.0 + fabs(f), 1e306)), f))
@@ -74,21 +78,35 @@ def observe(values: Floats, n: int, tau: float, state: Floats) -> None:
         mean += value / n
     for value in logs:
         variance += (value - mean) ** 2 / n
-    median = quantile(logs, 0.5)
-    scale = abs(median) + _TINY
     for k in range(5):
-        state[k] = (quantile(logs, k / 4) - median) / scale
-    state[5], state[6] = (mean - median) / scale, math.sqrt(variance) / scale
+        state[k] = quantile(logs, k / 4)
+    state[5], state[6] = mean, math.sqrt(variance)
+
+
+@kernel
+def observe(values: Floats, n: int, tau: float, state: Floats) -> None:
+    """Eqs. 22–24: the summary, relative to its median."""
+    summarise(values, n, tau, state)
+    median, scale = state[2], abs(state[2]) + _TINY
+    for k in range(6):
+        state[k] = (state[k] - median) / scale
+    state[6] /= scale
+
+
+@private
+def draw(policy: Floats, outputs: Floats, temperature: float, rng: Stream, action: Floats) -> None:
+    """Eq. 25: around μ = sigmoid(outputs / temperature), with the σ that ends the policy."""
+    for k in range(ACTIONS):
+        action[k] = normal(rng, 1 / (1 + math.exp(-outputs[k] / temperature)), math.exp(policy[k - ACTIONS]))
 
 
 @kernel
 def act(policy: Floats, state: Floats, units: Floats, rng: Stream, action: Floats) -> None:
-    """Eq. 25: a draw around μ = sigmoid(network(state)). `units` is scratch, sum(SIZES) long."""
+    """Draw an action for a state. `units` is scratch, at least sum(SIZES) long."""
     for k in range(STATES):
         units[k] = state[k]
     forward(policy, SIZES, units)
-    for k in range(ACTIONS):
-        action[k] = normal(rng, 1 / (1 + math.exp(-units[k - ACTIONS])), math.exp(policy[k - ACTIONS]))
+    draw(policy, units[_OUTPUTS:], 1.0, rng, action)
 
 
 @inline

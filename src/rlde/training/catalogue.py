@@ -5,11 +5,13 @@ from rlde.training.dedqn import DEDQNTraining
 from rlde.training.dflde import DFLDETraining
 from rlde.training.flde import FLDETraining
 from rlde.training.rlde import TunerTraining
+from rlde.training.rlde_released import ReleasedTraining
 from rlde.training.rldefla import RLDEFLATraining
 from rlde.training.rlhpsde import RLHPSDETraining
 
 _ALL: list[type[Training]] = [
     TunerTraining,
+    ReleasedTraining,
     RLDEFLATraining,
     FLDETraining,
     DFLDETraining,

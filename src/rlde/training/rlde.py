@@ -3,7 +3,7 @@
 import math
 from concurrent.futures import Executor
 from functools import partial
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -20,7 +20,7 @@ from rlde.training.base import Log, Training, log_error
 
 class TunerTraining(Training):
     algorithm, title = "rlde", "RL-DE training"
-    dimensions = (10, 20, 30, 50, 100)
+    dimensions: ClassVar[tuple[int, ...]] = (10, 20, 30, 50, 100)
 
     suite: str = "cec2014"
     epochs: Count = 10

@@ -1,0 +1,2 @@
+rlde_released:
+  name: rlde_released
