@@ -4,6 +4,9 @@ trainings:  # each makes the policies that its studies and searches need
 
 studies:  # each is a file in conf/experiment
   rlde_cec2017: {training: rlde}
+  rlde_published: {training: rlde}
+  rlde_versions: {training: rlde}
+  rlde_fair: {training: rlde}
   rlde_cec2022: {training: rlde}
   rlde_ablation: {training: rlde}
   rlde_controls: {training: rlde}

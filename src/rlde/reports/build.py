@@ -1,6 +1,7 @@
 """Studies in, a report out: one web page, and a file for each of its tables and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -9,15 +10,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rlde.analysis.comparison import comparisons
 from rlde.files import replacing
-from rlde.reports import wording
+from rlde.reports import ladder, wording
 from rlde.reports.canvas import render
-from rlde.reports.document import Block, Note, Stamp, Table
+from rlde.reports.document import Block, Exhibit, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
-from rlde.reports.parts import accuracy, changes, cost, counts, curves, inside, ranking, scores, search
-from rlde.results import Study, StudyRecord
+from rlde.reports.parts import accuracy, changes, cost, counts, curves, inside, published, ranking, scores, search
+from rlde.results import Study
 
 # A part that yields nothing for a study gets no heading.
 _COMPARISON = {
+    "Published and reproduced": published.side_by_side,
     "Ranking": ranking.mean_ranks,
     "Competition score": scores.scores,
     "Tests over the suite": ranking.signed_ranks,
@@ -40,6 +42,8 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
     """Write `index.html`, `tables/` and `figures/` into `output`, and return the path of the page."""
     names: set[str] = set()
     sections = [_section(study, output, names) for study in studies]
+    if steps := ladder.studies_of(studies):
+        sections.insert(0, _ladder_section(steps, output, names))
     templates = Environment(
         loader=PackageLoader("rlde.reports"),
         autoescape=True,
@@ -54,18 +58,27 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
 
 def _section(study: Study, output: Path, names: set[str]) -> dict[str, Any]:
     record, compared = study.record, comparisons(study)
-    name, parts = _claim(record.name, names), []
+    name, parts, stamp_of = _claim(record.name, names), [], partial(Stamp.of, study=study)
     for title, part in {"Missing runs": accuracy.missing, **PARTS[record.design]}.items():
-        if blocks := [_publish(block, record, output, name, names) for block in part(record, compared)]:
+        if blocks := [_publish(block, stamp_of, output, name, names) for block in part(record, compared)]:
             parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})
-    return {"id": name, "record": record, "facts": _facts(study), "parts": parts}
+    return {"id": name, "title": record.title, "caveat": record.caveat, "facts": _facts(study), "parts": parts}
 
 
-def _publish(block: Block, record: StudyRecord, output: Path, study: str, names: set[str]) -> dict[str, Any]:
+def _ladder_section(studies: dict[str, Study], output: Path, names: set[str]) -> dict[str, Any]:
+    name, stamp = _claim("rlde_ladder", names), ladder.stamp(studies)
+    blocks = [_publish(block, lambda _: stamp, output, name, names) for block in ladder.blocks(studies)]
+    part = {"id": _claim(f"{name}--steps", names), "title": "Step by step", "blocks": blocks}
+    return {"id": name, "title": ladder.TITLE, "caveat": "", "facts": {"Studies": ", ".join(studies)}, "parts": [part]}
+
+
+def _publish(
+    block: Block, stamp_of: Callable[[Exhibit], Stamp], output: Path, study: str, names: set[str]
+) -> dict[str, Any]:
     """Write a block's own files, and return what the page shows of it. Every exhibit is stamped here."""
     if isinstance(block, Note):
         return {"note": block}
-    name, stamp = _claim(f"{study}_{block.key}", names), Stamp.of(block, record)
+    name, stamp = _claim(f"{study}_{block.key}", names), stamp_of(block)
     if isinstance(block, Table):
         svg = ""
         files = {

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
-from rlde.results import StudyRecord
+from rlde.reports.wording import amount
+from rlde.results import Study
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,6 +66,16 @@ class Chart(Exhibit):
 Block = Note | Table | Chart
 
 
+def excess(runs: pd.DataFrame) -> str:
+    """Who spent more than the budget, and how much; empty if nobody did."""
+    extra = (runs["evaluations"] / runs["max_evals"] - 1).groupby([runs["label"], runs["dimension"]]).mean()
+    return " ".join(
+        f"{label} spent more evaluations than its budget: on average "
+        f"{', '.join(f'{amount(100 * share)}% more at {dimension}D' for (_, dimension), share in shares.items())}."
+        for label, shares in extra[extra > 0].groupby("label")
+    )
+
+
 @dataclass(frozen=True)
 class Stamp:
     """What an exhibit must still say once it is lifted out of the report."""
@@ -74,10 +85,12 @@ class Stamp:
     caveat: str
 
     @classmethod
-    def of(cls, exhibit: Exhibit, record: StudyRecord) -> "Stamp":
+    def of(cls, exhibit: Exhibit, study: Study) -> "Stamp":
+        record, runs = study.record, study.runs[["label", "dimension", "evaluations", "max_evals"]]
+        overspent = excess(runs if exhibit.dimension is None else runs[runs["dimension"] == exhibit.dimension])
         number = record.numbers.get(exhibit.key) or record.numbers.get(exhibit.kind)
         source = f"{record.paper} {number}".strip() if number else ""
-        return cls(source, f"{record.suite_title}, {record.numbering}", record.caveat)
+        return cls(source, f"{record.suite_title}, {record.numbering}", f"{overspent} {record.caveat}".strip())
 
     def caption(self, exhibit: Exhibit) -> str:
         title = f"{exhibit.title} (after {self.source})" if self.source else exhibit.title

@@ -1,0 +1,12 @@
+# @package _global_
+# rlde_cec2017 with every algorithm at its own authors' population size, and with L-SRTDE.
+defaults:
+  - override /algorithm: [rlde, de, sade, shade, lshade, ilshade, jso, mpede, lsrtde]
+
+title: RL-DE and rivals at their own population sizes
+suite: cec2017
+dimension: [10, 30]
+seeds: 30
+evals_per_dimension: 5000
+algorithm:
+  de: {CR: 0.4}  # as in rlde_cec2017

@@ -1,0 +1,106 @@
+"""The RL-DE authors' tables beside ours, for a study that runs their program on their functions."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from rlde.analysis.authors import FILES, LEVEL, RELEASED, RUNS, Summary, agreement, published_errors, reproduced_errors
+from rlde.analysis.comparison import Comparison
+from rlde.analysis.ranks import friedman, ranks, signed_rank
+from rlde.datasets import Unavailable
+from rlde.reports import wording
+from rlde.reports.document import Block, Cell, Note, Table
+from rlde.reports.parts.common import ABSENT, usable
+from rlde.results import StudyRecord
+
+Sides = dict[str, Summary]  # "published" and "reproduced", with the same rows and columns
+
+
+def side_by_side(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    covered = [each for each in comparisons if (record.suite, each.dimension) in FILES and RELEASED in record.labels]
+    found = yield from usable("The comparison with the published results", covered, reference=RELEASED)
+    try:
+        sides = {each.dimension: _sides(record, each) for each in found}
+    except Unavailable as error:
+        yield Note(f"The published tables are missing, because the authors' results are. {error}", warning=True)
+        return
+    if not sides:
+        return
+    yield Note(
+        "The published columns come from the authors' repository. Their baselines are those of the library pyade, "
+        "which depart from the algorithms' definitions, and ours follow the definitions. Only RL-DE's two columns "
+        "are therefore expected to agree."
+    )
+    if ranked := {dimension: both for dimension, both in sides.items() if min(both["published"].mean.shape) >= 3}:
+        yield _ranks(ranked)
+    for dimension, both in sides.items():
+        yield _errors(dimension, both)
+
+
+def _sides(record: StudyRecord, comparison: Comparison) -> Sides:
+    both = {"published": published_errors(record.suite, comparison), "reproduced": reproduced_errors(comparison)}
+    labels = [label for label in comparison.means if label in both["published"].mean]
+    return {name: Summary(side.mean[labels], side.std[labels], side.runs) for name, side in both.items()}
+
+
+def _ranks(sides: dict[int, Sides]) -> Table:
+    tables = {
+        (dimension, name): pd.DataFrame(
+            {
+                "mean_rank": ranks(side.mean).mean(),
+                "wilcoxon_p": signed_rank(side.mean, RELEASED)["p"],
+                "friedman_p": friedman(side.mean)[1],
+            },
+            index=side.mean.columns,
+        )
+        for dimension, both in sides.items()
+        for name, side in both.items()
+    }
+    data = pd.concat(tables, names=["dimension", "side", "label"]).reset_index()
+    labels, rows = list(data["label"].unique()), []
+    for (dimension, name), table in tables.items():
+        cells = {
+            label: Cell(f"{rank:.2f}", "" if pd.isna(p) else wording.p_value(p)).bold(rank == table["mean_rank"].min())
+            for label, rank, p, _ in table.itertuples()
+        }
+        test = Cell(wording.p_value(table["friedman_p"].iloc[0]))
+        rows.append([Cell(f"{dimension}D", name), *(cells.get(label, ABSENT) for label in labels), test])
+    return Table(
+        kind="published_ranks",
+        title="Mean ranks, published and reproduced",
+        legend="Both are computed here, from mean errors rounded to three decimals. Bold: the best mean rank. "
+        "Below a rank: p of Wilcoxon's signed-rank test against RL-DE, uncorrected.",
+        data=data,
+        header=["Dimension", *labels, "Friedman p"],
+        rows=rows,
+    )
+
+
+def _errors(dimension: int, both: Sides) -> Table:
+    theirs, ours = both["published"], both["reproduced"]
+    p = agreement(ours, theirs)
+    differs, labels = p < LEVEL, list(ours.mean)
+
+    def cell(side: Summary, function: int, label: str) -> Cell:
+        spread = f"± {wording.error(side.std.at[function, label])}" if side.runs > 1 else ""
+        sign = "*" if side is ours and differs.at[function, label] else ""
+        return Cell(wording.error(side.mean.at[function, label]), spread, sign=sign)
+
+    agreeing = [Cell(text) for label in labels for text in ("", f"{(~differs[label]).sum()} of {len(p)}")]
+    columns = {f"{name}_{what}": getattr(side, what) for name, side in both.items() for what in ("mean", "std")}
+    data = pd.DataFrame({name: table.stack() for name, table in (columns | {"welch_p": p}).items()})
+    return Table(
+        kind="published_means",
+        dimension=dimension,
+        title=f"Final error at {dimension}D, published and reproduced",
+        legend=f"Mean ± standard deviation of the authors' {RUNS} runs and of our {ours.runs}. The means are rounded "
+        f"to three decimals, as in the authors' files. *: the two differ by Welch's test at the {LEVEL:.0%} level.",
+        data=data.reset_index().assign(dimension=dimension),
+        header=["Function", *(f"{label} {name}" for label in labels for name in both)],
+        rows=[
+            [Cell(f"F{function}"), *(cell(side, function, label) for label in labels for side in both.values())]
+            for function in p.index
+        ],
+        totals=[[Cell("Agree"), *agreeing]] * (ours.runs > 1),
+        max_columns=8,
+    )
