@@ -13,6 +13,7 @@ suite: cec2017
 dimension: 10
 quick: {dimension: 10, functions: null, variants: null}  # under profile=quick
 seeds: 30
+time_limit: 60  # seconds, for job-shop solvers
 sweep: {}
 one_at_a_time: false
 training: {}

@@ -11,3 +11,7 @@ studies:  # each is a file in conf/experiment
   rlde_ablation: {training: rlde}
   rlde_controls: {training: rlde}
   rlde_sensitivity: {training: rlde}
+  rlde_jobshop: {training: rlde}
+  rlde_jobshop_solvers: {training: rlde}
+  rlde_jobshop_ablation: {training: rlde}
+  rlde_jobshop_ablation_working: {training: rlde}

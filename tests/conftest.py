@@ -1,7 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+os.environ["RLDE_DATA"] = str(SHARED)  # so that no test downloads anything
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -10,7 +14,6 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session")
 def shared():
     """Reference data that may not be redistributed, in a folder beside the checkout."""
-    folder = Path(__file__).parents[2] / "shared" / "data"
-    if not folder.is_dir():
+    if not SHARED.is_dir():
         pytest.skip("the reference data in ../shared/data are not here")
-    return folder
+    return SHARED

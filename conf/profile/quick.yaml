@@ -4,8 +4,10 @@ seeds: 5
 dimension: ${quick.dimension}
 functions: ${quick.functions}
 variants: ${quick.variants}
+time_limit: 1
 tuning: {trials: 12, trial_seeds: 1}
 training:
+  rlde_jobshop: {suite: generated_training}
   rlde: {epochs: 3}
   rlde_released: {trajectories: 2}
   rldefla: {epochs: 8}

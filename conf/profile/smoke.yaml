@@ -5,8 +5,10 @@ dimension: 10
 functions: [1, 4, 8]
 variants: ${quick.variants}
 evals_per_dimension: 1000
+time_limit: 0.2
 tuning: {trials: 3, trial_seeds: 1}
 training:
+  rlde_jobshop: {suite: generated_training, epochs: 2}
   rlde: {epochs: 2, trajectories: 2, functions: [1, 9, 17]}
   rlde_released: {trajectories: 2, functions: [1, 9, 17]}
   rldefla: {epochs: 2, functions: [1, 11, 21]}

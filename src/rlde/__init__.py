@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rlde.algorithms.catalogue import list_algorithms
     from rlde.algorithms.minimize import minimize
+    from rlde.jobshop import schedule
     from rlde.problems.callable import define
-    from rlde.problems.suites import problem
+    from rlde.problems.lookup import problem
     from rlde.results import load_results
 
-__all__ = ["define", "list_algorithms", "load_results", "minimize", "problem"]
+__all__ = ["define", "list_algorithms", "load_results", "minimize", "problem", "schedule"]
 
 # Imported on first use, so that the command line starts without Numba, SciPy or pandas.
 _HOMES = {
@@ -18,7 +19,8 @@ _HOMES = {
     "list_algorithms": "rlde.algorithms.catalogue",
     "load_results": "rlde.results",
     "minimize": "rlde.algorithms.minimize",
-    "problem": "rlde.problems.suites",
+    "problem": "rlde.problems.lookup",
+    "schedule": "rlde.jobshop",
 }
 
 

@@ -41,6 +41,7 @@ SCHEMA = pa.schema(
         ("curve", pa.list_(pa.float64())),  # the best error so far at each checkpoint
         # What a controller chose: a mean for each hundredth of the budget, by name. Empty without a controller.
         ("decisions", pa.map_(pa.string(), pa.list_(pa.float32()))),
+        ("measures", pa.map_(pa.string(), pa.float64())),  # of a job shop's schedule: makespan, load and gap
         ("settings", pa.string()),  # JSON
         ("code_version", pa.string()),
         ("policy_hash", pa.string()),  # empty for an algorithm that learns nothing
@@ -113,6 +114,7 @@ class StudyRecord(Settings):
     numbers: dict[str, str] = Field(default={})  # by kind: {"friedman": "Table 5", "means_30": "Table 2"}
     curve_functions: list[int] = Field(default=[])  # whose convergence the report features
     trainings: list[TrainingRecord] = Field(default=[])
+    instances: list[str] = Field(default=[])  # the names of a set of job shops, whose dimension is given as 0
     summary: bool = False  # whether its rows are means, with the columns `std` and `runs`, and not runs
     design: Design = "comparison"
     arms: dict[str, Arm] = Field(default={})  # by label, unless it is a plain comparison

@@ -26,7 +26,10 @@ def generations(ablation=None, count=30):
     return pop
 
 
-@pytest.mark.parametrize(("name", "ablation"), [(n, a) for a in options("ablation") for n in option("ablation", a)])
+@pytest.mark.parametrize(
+    ("name", "ablation"),
+    [(n, a) for a in options("ablation") for n in option("ablation", a) if n in rlde.list_algorithms()],
+)
 def test_every_ablation_changes_the_run(name, ablation):
     assert run(name, ablation).trace.tolist() != run(name).trace.tolist()
 

@@ -9,7 +9,9 @@ from rlde.cli.pipelines import lessons_for, plan_stages
 from rlde.cli.study import FIELDS, plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
 from rlde.errors import InputError
+from rlde.experiments import catalogue
 from rlde.experiments.record import record_of
+from rlde.jobshop.sets import SETS
 from rlde.problems.suites import SUITES
 
 
@@ -23,8 +25,9 @@ def record(line):
 
 
 def test_every_algorithm_and_suite_is_an_option():
-    assert set(options("suite")) == set(SUITES)
-    everything = plan(f"algorithm=[{','.join(options('algorithm'))}]")
+    assert set(options("suite")) == {*SUITES, *SETS}
+    assert set(options("algorithm")) == set(catalogue.ALGORITHMS)
+    everything = plan(f"algorithm=[{','.join(ALGORITHMS)}]")
     assert everything.algorithms == {kind.title: configure(name) for name, kind in ALGORITHMS.items()}
 
 
@@ -49,7 +52,8 @@ def test_a_pipeline_trains_what_its_studies_need():
         return {(training.algorithm, dimension, training.seed) for training, dimension in found}
 
     usual = {("rlde", dimension, 1) for dimension in (10, 20, 30, 50, 100)}
-    assert lessons("pipeline=rlde profile=paper") == usual | {("rlde", 30, seed) for seed in range(1, 6)}
+    others = {("rlde_released", 10, 1), ("rlde_released", 30, 1), ("rlde_jobshop", 1, 1)}
+    assert lessons("pipeline=rlde profile=paper") == usual | {("rlde", 30, seed) for seed in range(1, 6)} | others
     assert lessons("search=rldefla_search profile=paper") == {("rldefla", 10, 1)}
 
 

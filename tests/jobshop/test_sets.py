@@ -19,7 +19,7 @@ def served(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         monkeypatch.setattr(sets, "URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(sets, "user_cache_path", lambda name: tmp_path / "cache")
+        monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / "cache")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("RLDE_DATA", raising=False)
         yield folder
@@ -35,7 +35,7 @@ def test_a_download_is_kept(served, monkeypatch):
 
 
 def test_a_failed_download_says_what_to_do(served):
-    with pytest.raises(InputError, match=r"Set RLDE_DATA to a folder that holds jobshop/barnes/mt10c1\.txt"):
+    with pytest.raises(InputError, match=r"DIR/jobshop/barnes/mt10c1\.txt, and set RLDE_DATA"):
         sets.load("barnes", 1)
     (served / "barnes/mt10c1.txt").write_text(SMALL_TEXT)
     with pytest.raises(InputError, match="checksum is wrong"):
@@ -47,7 +47,7 @@ def test_a_changed_copy_is_refused_and_left_alone(tmp_path, monkeypatch):
     copy.parent.mkdir(parents=True)
     copy.write_text(SMALL_TEXT)
     monkeypatch.setenv("RLDE_DATA", str(tmp_path))
-    with pytest.raises(InputError, match="differs from the published"):
+    with pytest.raises(InputError, match="not the published file"):
         sets.load("barnes", 1)
     assert copy.read_text() == SMALL_TEXT
 

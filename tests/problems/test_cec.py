@@ -60,6 +60,12 @@ def test_cec2013_reaches_its_optima_in_every_dimension(dimension):
     assert values == pytest.approx([*range(-1400, 0, 100), *range(100, 1500, 100)], abs=1e-8)
 
 
+def test_cec2013_f8_has_no_false_floor_far_from_its_optimum():
+    corners = np.random.default_rng(0).choice([-100.0, 100.0], (2000, 30))
+    errors = rlde.problem("cec2013", 8, 30)(corners) + 700
+    assert errors.min() > 20.5  # with 30 scattered cosines, 20 + e − exp(their mean) stays near 21.7
+
+
 def test_a_value_does_not_depend_on_the_batch():
     problem, points = rlde.problem("cec2017", 30, 30), np.random.default_rng(0).uniform(-100, 100, (21, 30))
     assert problem(points).tolist() == [problem(x) for x in points]

@@ -4,7 +4,7 @@ import rlde
 from rlde.control.checkpoint import Checkpoint, find
 from rlde.training.catalogue import TRAININGS
 
-pytestmark = pytest.mark.parametrize("name", TRAININGS)
+pytestmark = pytest.mark.parametrize("name", [name for name in TRAININGS if name in rlde.list_algorithms()])
 
 
 def train(name, workers=1, seed=1):

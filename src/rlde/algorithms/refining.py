@@ -27,7 +27,7 @@ class Refining(Algorithm):
     def refine_schedule(self) -> tuple[float, float]:
         return self.refine_from, self.refine_probability
 
-    def descend(self, pop: Population, rank: int, meter: Meter) -> tuple[Floats, float]:
+    def descend(self, pop: Population, rank: int, meter: Meter, rng: Stream) -> tuple[Floats, float]:
         from rlde.engine.refiner import refine  # SciPy's optimisers are slow to import
 
         start = pop.x[pop.members[rank].row, : meter.tally.dimension]
@@ -35,7 +35,7 @@ class Refining(Algorithm):
 
     def refine(self, pop: Population, meter: Meter, rng: Stream) -> None:
         """Descend from the best member or, as often, from one of the best 5%. A new best replaces the old."""
-        x, f = self.descend(pop, below(rng, 2) * below(rng, math.ceil(0.05 * pop.state.n)), meter)
+        x, f = self.descend(pop, below(rng, 2) * below(rng, math.ceil(0.05 * pop.state.n)), meter, rng)
         if f < (best := pop.members[0]).f:
             pop.x[best.row, : len(x)], best.f = x, f
 

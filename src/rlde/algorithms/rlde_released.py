@@ -44,7 +44,7 @@ class ReleasedRLDE(RLDE):
         for rank in (0, 1 + below(rng, max(1, pop.state.n // 20 - 1))):
             if uniform(rng) < self.refine_probability:
                 sized = self.changed(refine_iterations=self.refine_iterations or int(meter.tally.dimension))
-                x, f = sized.descend(pop, rank, meter)
+                x, f = sized.descend(pop, rank, meter, rng)
                 if f < (member := pop.members[rank]).f:
                     pop.x[member.row, : len(x)], member.f, member.changed = x, f, 1
                     rerank(pop.members, pop.spare)

@@ -22,6 +22,7 @@ class Comparison:
     errors: pd.DataFrame  # compared cells × seeds
     means: pd.DataFrame  # compared problems × labels
     runs: pd.DataFrame  # the study's rows behind `errors`, in the same order
+    finished: pd.DataFrame  # all its rows at this dimension that have a finite error
 
 
 def problem_name(function: int | str, variant: str) -> str:
@@ -73,4 +74,6 @@ def _compare(study: Study, dimension: int) -> Comparison:
         pd.Index(record.labels, name="label"),
     )
     kept = runs.reindex(plan[compared.repeat(len(record.seeds))]).reset_index()
-    return Comparison(dimension, cells, errors[compared], means.loc[problems, labels & problems.any()], kept)
+    return Comparison(
+        dimension, cells, errors[compared], means.loc[problems, labels & problems.any()], kept, runs.reset_index()
+    )

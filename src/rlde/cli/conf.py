@@ -36,7 +36,9 @@ def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tup
             values[key] = value
     with initialize_config_dir(str(CONF), version_base="1.3"):
         config = _plain(compose(primary, selections))
-    del config["quick"]  # there only for the profiles to refer to
+    smaller = config.pop("quick")
+    if overrides.get("profile") in ("quick", "smoke"):  # an experiment's own stand-ins, unless the user chose
+        config |= {key: smaller[key] for key in ("suite", "seeds") if key in smaller and key not in overrides}
     return config, values
 
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 from rlde.algorithms.base import Algorithm
-from rlde.algorithms.catalogue import ALGORITHMS, configure
 from rlde.algorithms.own import Own
 from rlde.cli.arms import ablated, arms_of, design_of, points
 from rlde.cli.conf import composed, options
 from rlde.cli.overrides import Overrides, Sweep
 from rlde.errors import InputError, unknown
+from rlde.experiments.catalogue import ALGORITHMS
 from rlde.experiments.plan import BUDGETS, Budget, Plan
+from rlde.jobshop.sets import SETS
 from rlde.plugins import Plugin
 from rlde.results import Arm
 from rlde.settings import Settings
@@ -17,7 +18,7 @@ from rlde.settings import Settings
 GROUPS = ("algorithm", "suite", "dimension", "seeds", "experiment", "profile")
 FIELDS = [field for field in Plan.model_fields if field not in ("algorithms", "design", "arms")]
 LISTS = ("algorithm", "dimension", "functions", "variants", "seeds")  # a study holds several of these anyway
-FOR_LEARNERS = ("policy", "training_seed")
+FOR_SOME = ("policy", "training_seed", "seconds")  # go to the algorithms that have them
 
 Entries = dict[str, dict[str, Any]]  # by key: an algorithm's `name`, its `label` and its settings
 
@@ -30,7 +31,7 @@ class _Sweeping(Settings):
 def plan_study(overrides: Overrides) -> Plan:
     overrides = overrides | {key: list(overrides[key]) for key in LISTS if isinstance(overrides.get(key), Sweep)}
     config, values = composed("study", GROUPS, overrides | _known_algorithms(overrides))
-    del config["training"], config["tuning"]  # the profiles' parts for other commands
+    del config["training"], config["tuning"], config["time_limit"]  # the profiles' parts for others to use
     if "ablation" in values and not isinstance(values["ablation"], Sweep):
         values["ablation"] = Sweep([values["ablation"]])
     sweep = {key: found for key, found in config.pop("sweep").items() if key not in values}
@@ -53,6 +54,9 @@ def plan_study(overrides: Overrides) -> Plan:
         config |= {"suite": "own", "functions": None, "variants": None}
     if "suite" in overrides:
         config["variants"] = None  # those of an overlay's suite
+    if config["suite"] in SETS:  # whatever the overlays say, instances have their own sizes and numbers
+        config |= {"dimension": None, "evals_per_dimension": None, "functions": None}
+        config["variants"] = config.get("variants") or "earliest_finish"
     shared = {key: config.pop(key) for key in list(config) if key not in (*FIELDS, "algorithm")}
     configured, order = config.pop("algorithm", {}), overrides.get("algorithm")
     configured = {key: configured.get(key, {}) for key in order} | configured if isinstance(order, list) else configured
@@ -145,7 +149,7 @@ def _spread(shared: dict[str, Any], fields: dict[str, list[str]], strict: bool) 
     """Give `population=50` and the like to every algorithm, and `policy` to those that learn."""
     for setting in shared if strict else ():  # an overlay's settings pass over a user's algorithm that lacks them
         owners = [key for key in fields if setting in fields[key]]
-        if setting in FOR_LEARNERS:
+        if setting in FOR_SOME:
             if not owners:
                 raise InputError(f"{setting} is given, but no algorithm of this study has one.")
         elif not owners:
@@ -166,5 +170,5 @@ def _algorithm(entry: dict[str, Any]) -> Algorithm:
     return (
         Own(Plugin.named(entry["function"]), **settings)
         if "function" in entry
-        else configure(entry["name"], **settings)
+        else ALGORITHMS[entry["name"]](**settings)
     )

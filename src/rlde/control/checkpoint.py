@@ -66,6 +66,7 @@ def _load(path: Path, stamp: tuple[int, int]) -> Checkpoint:
 
 def find(algorithm: str, dimension: int, place: str | Path | None, seed: int | None = None) -> Checkpoint:
     """The policy in a file, or in a folder that of the nearest dimension and, unless given, the least seed."""
+    dimension = max(dimension, 1)  # a job-shop study has none
     path = SHIPPED if place is None else Path(place).expanduser()
     if not path.is_file():
         offers = []

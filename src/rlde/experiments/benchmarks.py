@@ -2,13 +2,27 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from rlde.algorithms.base import Algorithm
+from rlde.algorithms.solve import solve, warm_up
 from rlde.errors import InputError
+from rlde.jobshop.methods import ShopRLDE, Solver
 from rlde.numerics.sources import fingerprint
 from rlde.plugins import Plugin
 from rlde.problems import suites
 from rlde.problems.opfunu import opfunu_problem
 from rlde.problems.problem import Problem
+
+
+class Run(NamedTuple):
+    function: int
+    max_evals: int
+    seed: int
+    checkpoints: list[int]
+    stop_when_solved: bool
 
 
 @dataclass(frozen=True)
@@ -18,6 +32,30 @@ class Benchmark(suites.Suite):
 
     def version(self, function: int) -> str:
         return self.code_version
+
+    def admit(self, algorithm: Algorithm) -> None:
+        if isinstance(algorithm, ShopRLDE | Solver):
+            raise InputError(f"{algorithm.name} needs a job-shop set as the suite, such as brandimarte or generated.")
+
+    def prepare(self, function: int) -> None:
+        """Get any data that the workers will need."""
+
+    def warm_up(self, problem: Problem, algorithm: Algorithm) -> None:
+        warm_up(problem, algorithm)
+
+    def solve(self, problem: Problem, algorithm: Algorithm, run: Run) -> dict[str, Any]:
+        """A run's own columns of the results, and its best point as `x`."""
+        outcome, optimum = solve(problem, algorithm, *run[1:]), problem.optimum or 0.0
+        return {
+            "x": outcome.x,
+            "error": outcome.fun - optimum,
+            "value": outcome.fun,
+            "evaluations": outcome.nfev,
+            "solved_at": outcome.solved_at,
+            **{f"spent_{purpose}": count for purpose, count in outcome.spent.items()},
+            "curve": outcome.trace - optimum,
+            "decisions": [(name, np.ma.masked_invalid(means).tolist()) for name, means in outcome.decisions.items()],
+        }
 
 
 @dataclass(frozen=True)
@@ -37,10 +75,8 @@ class OwnProblems(Benchmark):
         self.problem(function, dimension, variant)
 
 
-def benchmark(suite: str, problems: list[str] | None, dimensions: list[int] | None) -> Benchmark:
+def own_problems(problems: list[str], dimensions: list[int] | None) -> Benchmark:
     """A problem is FILE.py:FUNCTION or opfunu:NAME. They are numbered as listed."""
-    if not problems:
-        return Benchmark(**vars(suites.suite(suite)))
     if not dimensions:
         raise InputError("Give the dimension of your problems, as a number or a list.")
     sources = tuple(

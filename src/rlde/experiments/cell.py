@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from rlde.algorithms.base import Algorithm
-from rlde.algorithms.solve import solve, warm_up
-from rlde.conventions import PURPOSES
-from rlde.experiments.benchmarks import Benchmark
+from rlde.experiments.benchmarks import Benchmark, Run
 from rlde.experiments.home import digest
 from rlde.problems.problem import Problem
 from rlde.results import FORMAT_VERSION, SCHEMA
@@ -46,7 +43,9 @@ class Cell:
     versions: dict[str, str]
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.label, f"F{self.function}", self.variant, f"{self.dimension}D"]))
+        return " ".join(
+            filter(None, [self.label, f"F{self.function}", self.variant, f"{self.dimension}D" * bool(self.dimension)])
+        )
 
     @cached_property
     def columns(self) -> dict[str, Any]:
@@ -71,7 +70,7 @@ class Cell:
     @property
     def cost(self) -> int:
         """Roughly proportional to the time of one run."""
-        return self.max_evals * self.dimension
+        return self.max_evals * max(self.dimension, 1)
 
     def problem(self) -> Problem:
         return self.benchmark.problem(self.function, self.dimension, self.variant)
@@ -79,7 +78,7 @@ class Cell:
 
 def run_cell(cell: Cell, seeds: Sequence[int]) -> pa.Table:
     objective = cell.problem()
-    warm_up(objective, cell.algorithm)
+    cell.benchmark.warm_up(objective, cell.algorithm)
     rows = [_run(cell, objective, seed) for seed in seeds]
     if versions(cell.algorithm, cell.benchmark, cell.function, cell.dimension) != cell.versions:
         raise RuntimeError("the code or the policy changed while the study ran")
@@ -87,19 +86,6 @@ def run_cell(cell: Cell, seeds: Sequence[int]) -> pa.Table:
 
 
 def _run(cell: Cell, objective: Problem, seed: int) -> dict[str, Any]:
-    start = time.thread_time()
-    outcome = solve(objective, cell.algorithm, cell.max_evals, seed, cell.checkpoints, cell.stop_when_solved)
-    seconds = time.thread_time() - start
-    optimum = objective.optimum or 0.0
-    return {
-        **cell.columns,
-        "seed": seed,
-        "error": outcome.fun - optimum,
-        "value": outcome.fun,
-        "evaluations": outcome.nfev,
-        "solved_at": outcome.solved_at,
-        **{f"spent_{purpose}": outcome.spent[purpose] for purpose in PURPOSES},
-        "seconds": seconds,
-        "curve": outcome.trace - optimum,
-        "decisions": [(name, np.ma.masked_invalid(means).tolist()) for name, means in outcome.decisions.items()],
-    }
+    start, run = time.thread_time(), Run(cell.function, cell.max_evals, seed, cell.checkpoints, cell.stop_when_solved)
+    found = cell.benchmark.solve(objective, cell.algorithm, run)
+    return {**cell.columns, **found, "seed": seed, "seconds": time.thread_time() - start}

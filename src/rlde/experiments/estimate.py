@@ -7,6 +7,7 @@ from datetime import timedelta
 from rlde.experiments.cell import run_cell
 from rlde.experiments.plan import Plan
 from rlde.experiments.runner import Task, tally, task_of
+from rlde.jobshop.methods import Solver
 
 _PROBE = 20_000  # evaluations
 
@@ -20,6 +21,9 @@ def estimate(plan: Plan, workers: int) -> str:
             groups[task.cell.algorithm.name, task.cell.dimension].append(task)
     seconds = 0.0
     for group in groups.values():
+        if isinstance(solver := group[0].cell.algorithm, Solver):
+            seconds += dict(solver).get("seconds", 0) * sum(len(task.missing) for task in group)
+            continue
         probes = [
             replace(task.cell, max_evals=min(task.cell.max_evals, _PROBE)) for task in group[:: len(group) // 2 or 1]
         ]

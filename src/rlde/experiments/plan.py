@@ -9,7 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rlde.algorithms.base import Algorithm
 from rlde.errors import InputError, unknown
-from rlde.experiments.benchmarks import Benchmark, benchmark
+from rlde.experiments.benchmarks import Benchmark
+from rlde.experiments.catalogue import benchmark
 from rlde.experiments.cell import Cell, versions
 from rlde.results import Arm, Design
 from rlde.settings import Settings
@@ -64,6 +65,7 @@ class Plan(Settings):
     max_evals: Budget | None = None
     evals_per_dimension: Budget | None = None
     stop_when_solved: bool = False
+    makespan_weight: Annotated[float, Field(ge=0, le=1)] | None = None  # of a job shop's fitness
 
     # How the report presents it; see StudyRecord.
     name: Name = "study"
@@ -78,7 +80,7 @@ class Plan(Settings):
 
     @cached_property
     def benchmark(self) -> Benchmark:
-        return benchmark(self.suite, self.problems, self.dimension)
+        return benchmark(self.suite, self.problems, self.dimension, self.makespan_weight)
 
     @property
     def functions_by_dimension(self) -> dict[int, list[int]]:
@@ -125,6 +127,8 @@ class Plan(Settings):
             raise InputError("Give max_evals or evals_per_dimension, not both.")
         if self.reference is not None and self.reference not in self.algorithms:
             raise unknown("reference", self.reference, self.algorithms)
+        for algorithm in self.algorithms.values():
+            self.benchmark.admit(algorithm)
         problems = 0
         for dimension, functions in self.functions_by_dimension.items():
             for function, variant in product(functions, self.variant_list):

@@ -5,6 +5,7 @@ from typing import Any
 
 from rlde.control.checkpoint import Checkpoint
 from rlde.experiments.plan import Plan
+from rlde.jobshop import sets
 from rlde.results import StudyRecord, TrainingRecord
 from rlde.training.catalogue import TRAININGS
 
@@ -36,6 +37,7 @@ def record_of(plan: Plan, full: Plan, also: Iterable[str] = ()) -> StudyRecord:
         trainings=[_training_record(policy) for policy in policies.values()],
         design=plan.design,
         arms=plan.arms,
+        instances=sets.names(plan.suite) if plan.suite in sets.SETS else [],
     )
 
 

@@ -53,6 +53,8 @@ def run_cells(
     known = {key: task.cached for key, task in tasks.items()}
     todo = sorted((task for task in tasks.values() if task.missing), key=lambda task: -task.cost)
 
+    for task in todo:
+        task.cell.benchmark.prepare(task.cell.function)
     finished: SimpleQueue[Future[pa.Table]] = SimpleQueue()
     pending = {}
     for task in todo:  # the long ones first, so that workers end together

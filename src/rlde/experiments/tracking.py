@@ -104,10 +104,10 @@ class Tracker:
             return
         params = {name: value for name, value in cell.columns.items() if name not in ("checkpoints", "settings")}
         params |= {"seeds": len(seeds), "stop_when_solved": cell.stop_when_solved}
-        errors = runs["error"].to_numpy()
+        errors, curves = runs["error"].to_numpy(), runs["curve"].drop_null().to_pylist()
         series: Series = {
             "error": zip(seeds, errors, strict=True),
-            "median_curve": zip(cell.checkpoints, np.median(runs["curve"].to_pylist(), axis=0), strict=True),
+            "median_curve": zip(cell.checkpoints, np.median(curves, axis=0), strict=True) if curves else (),
             "mean_error": [(0, errors.mean())],
             "median_error": [(0, np.median(errors))],
             "mean_seconds": [(0, runs["seconds"].to_numpy().mean())],

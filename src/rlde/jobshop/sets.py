@@ -1,12 +1,10 @@
 """Named sets of instances, each numbered from 1: three public ones, and two that are generated."""
 
 import csv
-import os
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from rlde.datasets import fetch
 from rlde.errors import InputError, unknown
 from rlde.jobshop.generator import generate
 from rlde.jobshop.instance import Instance
@@ -66,23 +64,5 @@ def load(collection: str, number: int) -> Instance:
     name = _name(collection, number)
     if collection in _GENERATED:
         return generate(name, *_GENERATED[collection][name])
-    return read(_fetch(f"{collection}/{name}.txt", _public(collection)[name]["sha256"]))
-
-
-def _fetch(file: str, sha256: str) -> Path:
-    """The copy under `RLDE_DATA`, which is never written to, or else a download that is kept in the user's cache."""
-    import pooch  # slow to import
-
-    if (folder := os.environ.get("RLDE_DATA")) and (own := Path(folder).expanduser() / "jobshop" / file).is_file():
-        if pooch.file_hash(own) != sha256:
-            raise InputError(f"{own} differs from the published {URL}/{file}. Replace or remove it.")
-        return own
-    kept = user_cache_path("rlde") / "jobshop" / file
-    try:
-        return Path(pooch.retrieve(f"{URL}/{file}", sha256, kept.name, kept.parent))
-    except (OSError, ValueError) as error:  # those of requests, and pooch's for a wrong checksum
-        cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
-        raise InputError(
-            f"Cannot download {URL}/{file} ({cause}). Set RLDE_DATA to a folder that holds jobshop/{file}"
-            f"{f', which {folder} does not' if folder else ''}, or use the set `generated`, which needs no network."
-        ) from error
+    sha256 = _public(collection)[name]["sha256"]
+    return read(fetch(f"jobshop/{collection}", f"{name}.txt", f"{URL}/{collection}/{name}.txt", sha256))

@@ -34,7 +34,7 @@ class Problem:
     function: int = field(repr=False)  # the address of an OBJECTIVE
     data: int = field(repr=False)  # its first argument
     owner: Any = field(repr=False)  # keeps alive what those addresses point to
-    foreign: bool = field(default=False, repr=False)  # a user's, whose cost and scale are unknown
+    foreign: bool = field(default=False, repr=False, kw_only=True)  # a user's, whose cost and scale are unknown
 
     @property
     def dimension(self) -> int:

@@ -14,7 +14,19 @@ from rlde.reports import ladder, wording
 from rlde.reports.canvas import render
 from rlde.reports.document import Block, Exhibit, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
-from rlde.reports.parts import accuracy, changes, cost, counts, curves, inside, published, ranking, scores, search
+from rlde.reports.parts import (
+    accuracy,
+    changes,
+    cost,
+    counts,
+    curves,
+    inside,
+    jobshop,
+    published,
+    ranking,
+    scores,
+    search,
+)
 from rlde.results import Study
 
 # A part that yields nothing for a study gets no heading.
@@ -35,6 +47,11 @@ PARTS = {
     "comparison": _COMPARISON,
     "ablation": {"The search": search.search, "Effects": changes.ablation, **_DETAILS},
     "sweep": {"Sensitivity": changes.sensitivity, **_DETAILS},
+}
+_JOB_SHOP = {
+    "comparison": {"Schedules": jobshop.schedules, "Training": curves.learning},
+    "ablation": {"The search": search.search, "Effects": changes.ablation, "Schedules": jobshop.schedules},
+    "sweep": {"Sensitivity": changes.sensitivity, "Schedules": jobshop.schedules},
 }
 
 
@@ -59,7 +76,10 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
 def _section(study: Study, output: Path, names: set[str]) -> dict[str, Any]:
     record, compared = study.record, comparisons(study)
     name, parts, stamp_of = _claim(record.name, names), [], partial(Stamp.of, study=study)
-    for title, part in {"Missing runs": accuracy.missing, **PARTS[record.design]}.items():
+    chosen = (
+        _JOB_SHOP[record.design] if record.instances else {"Missing runs": accuracy.missing, **PARTS[record.design]}
+    )
+    for title, part in chosen.items():
         if blocks := [_publish(block, stamp_of, output, name, names) for block in part(record, compared)]:
             parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})
     return {"id": name, "title": record.title, "caveat": record.caveat, "facts": _facts(study), "parts": parts}
@@ -101,7 +121,7 @@ def _facts(study: Study) -> dict[str, str]:
         "Functions": f"{record.suite_title}, {record.numbering}",
         "Variants": ", ".join(record.variants),
         "Evaluations": "; ".join(
-            f"{' or '.join(f'{budget:,}' for budget in sorted(found))} at {dimension}D"
+            f"{' or '.join(f'{budget:,}' for budget in sorted(found))}{wording.at(dimension)}"
             for dimension, found in budgets.items()
         ),
         "Runs": f"{len(runs):,}, with {wording.count(len(record.seeds), 'seed')} planned for each cell",

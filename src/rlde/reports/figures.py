@@ -125,7 +125,7 @@ def _fit_panel(cells: pd.DataFrame) -> tuple[list[np.ndarray], float, float]:
 def learning(figure: Figure, trainings: Sequence[TrainingRecord]) -> None:
     """A panel for each logged quantity, and a line for each training."""
     names = list(dict.fromkeys(name for training in trainings for name in training.curves))
-    labels = [f"{training.suite}, {training.dimension}D" for training in trainings]
+    labels = [training.suite + f", {training.dimension}D" * (training.dimension > 1) for training in trainings]
     styles, columns = pens(labels), 3 if len(names) in (3, 5, 6) else 2
     rows = ceil(len(names) / columns)
     set_grid(figure, rows, 2.6, wspace=0.25)

@@ -40,3 +40,8 @@ def spans(numbers: Iterable[int]) -> str:
 
 def percent(share: float) -> str:
     return f"{share:+.1%}".replace("-", "−") if round(share, 3) else "0%"
+
+
+def at(dimension: int) -> str:
+    """Nothing for job shops, which have no common dimension."""
+    return f" at {dimension}D" if dimension else ""

@@ -51,6 +51,9 @@ class Training(Settings):
         for function in self._functions(dimension):
             suites.suite(self.suite).check(function, dimension)
 
+    def problems(self, dimension: int) -> list[Problem]:
+        return [suites.problem(self.suite, function, dimension) for function in self._functions(dimension)]
+
     def _functions(self, dimension: int) -> tuple[int, ...]:
         return self.functions or suites.suite(self.suite).functions(dimension)
 
@@ -61,7 +64,7 @@ class Training(Settings):
         on_epoch: Callable[[int, dict[str, float]], None] | None = None,
     ) -> Checkpoint:
         self.check(dimension)
-        problems = [suites.problem(self.suite, function, dimension) for function in self._functions(dimension)]
+        problems = self.problems(dimension)
         curves: dict[str, list[float]] = defaultdict(list)
 
         def log(points: dict[str, float]) -> None:

@@ -5,6 +5,7 @@ from rlde.training.dedqn import DEDQNTraining
 from rlde.training.dflde import DFLDETraining
 from rlde.training.flde import FLDETraining
 from rlde.training.rlde import TunerTraining
+from rlde.training.rlde_jobshop import ShopTraining
 from rlde.training.rlde_released import ReleasedTraining
 from rlde.training.rldefla import RLDEFLATraining
 from rlde.training.rlhpsde import RLHPSDETraining
@@ -17,5 +18,6 @@ _ALL: list[type[Training]] = [
     DFLDETraining,
     DEDQNTraining,
     RLHPSDETraining,
+    ShopTraining,
 ]
 TRAININGS = {training.algorithm: training for training in _ALL}

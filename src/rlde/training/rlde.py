@@ -1,6 +1,7 @@
 """PG-Tuner's training (RL-DE, Algorithm 2): a few runs on each function, then one step of REINFORCE."""
 
 import math
+from abc import abstractmethod
 from concurrent.futures import Executor
 from functools import partial
 from typing import Annotated, ClassVar
@@ -11,21 +12,16 @@ from pydantic import Field
 from rlde.algorithms.base import Count, Share
 from rlde.algorithms.rlde import RLDE, evolve
 from rlde.control.tuner import ACTIONS, Trajectory, initial_policy, new_trajectory
-from rlde.engine.meter import new_meter
+from rlde.engine.meter import Meter, new_meter
 from rlde.numerics.arrays import Floats
 from rlde.numerics.random import stream
 from rlde.problems.problem import Problem
 from rlde.training.base import Log, Training, log_error
 
 
-class TunerTraining(Training):
-    algorithm, title = "rlde", "RL-DE training"
-    dimensions: ClassVar[tuple[int, ...]] = (10, 20, 30, 50, 100)
-
-    suite: str = "cec2014"
+class PolicyTraining(Training):
     epochs: Count = 10
     trajectories: Annotated[int, Field(ge=1, le=100)] = 5
-    evals_per_dimension: Annotated[int, Field(ge=100, le=10**5)] = 5000
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 1e-3
     gamma: Share = 0.9
     sigma: Annotated[float, Field(gt=0, le=1)] = 0.3  # at the start, as a share of each parameter's range
@@ -38,7 +34,7 @@ class TunerTraining(Training):
         for epoch in range(self.epochs):
             returns, errors, actions = [], [], []
             for problem in problems:
-                played = list(threads.map(partial(self._play, policy, problem, epoch), range(self.trajectories)))
+                played = list(threads.map(partial(self.play, policy, problem, epoch), range(self.trajectories)))
                 learner.update(*(trajectory for trajectory, _ in played))
                 returns += [trajectory.rewards.sum() for trajectory, _ in played]
                 actions += [trajectory.actions.clip(0, 1).mean(axis=0) for trajectory, _ in played]
@@ -53,11 +49,29 @@ class TunerTraining(Training):
             )
         return {"policy": policy, "mean_action": np.mean(actions, axis=0)}  # of the last epoch
 
-    def _play(self, policy: Floats, problem: Problem, epoch: int, run: int) -> tuple[Trajectory, float]:
-        """One run without refinement. Those on one function in one epoch start from the same population."""
-        algorithm, keys = RLDE(refine_probability=0), ("training", self.seed, problem.name, epoch)
-        meter = new_meter(problem, self.evals_per_dimension * problem.dimension)
+    @abstractmethod
+    def play(self, policy: Floats, problem: Problem, epoch: int, run: int) -> tuple[Trajectory, float]:
+        """One run, and the logarithm of its error."""
+
+    def episode(
+        self, algorithm: RLDE, policy: Floats, problem: Problem, budget: int, epoch: int, run: int
+    ) -> tuple[Trajectory, Meter]:
+        """The runs on one problem in one epoch start from the same population."""
+        meter, keys = new_meter(problem, budget), ("training", self.seed, problem.name, epoch)
         pop, episode = algorithm.begin(meter, stream(*keys))
-        trajectory = new_trajectory(math.ceil(meter.tally.budget / pop.state.n) - 1)
+        trajectory = new_trajectory(math.ceil(budget / pop.state.n) - 1)
         evolve(pop, meter, stream(*keys, run), episode, policy, trajectory)
+        return trajectory, meter
+
+
+class TunerTraining(PolicyTraining):
+    algorithm, title = "rlde", "RL-DE training"
+    dimensions: ClassVar[tuple[int, ...]] = (10, 20, 30, 50, 100)
+
+    suite: str = "cec2014"
+    evals_per_dimension: Annotated[int, Field(ge=100, le=10**5)] = 5000
+
+    def play(self, policy: Floats, problem: Problem, epoch: int, run: int) -> tuple[Trajectory, float]:
+        budget = self.evals_per_dimension * problem.dimension
+        trajectory, meter = self.episode(RLDE(refine_probability=0), policy, problem, budget, epoch, run)
         return trajectory, log_error(meter)

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from rlde.numerics.arrays import WIDTH
 from rlde.numerics.compiler import private
 from rlde.numerics.elementary import (
     cos,
@@ -18,7 +19,7 @@ from rlde.numerics.elementary import (
     sinpi_squared,
     unsigned_sinpi,
 )
-from rlde.numerics.lanes import ZERO, Lanes, Tile, copysign, fabs, floor, rint, sqrt, where
+from rlde.numerics.lanes import ZERO, Lanes, Tile, copysign, count, fabs, floor, iota, lane, rint, sqrt, where
 from rlde.problems.cec.formula import Term, Vector, base
 
 
@@ -97,12 +98,23 @@ def griewank_rosenbrock(z: Tile) -> Lanes:
     return total
 
 
+@private
+def _scattered_ripple(t: Lanes) -> Lanes:
+    """sin² πt as C computes it. CEC2013's warp makes t so large that it is a whole number, and the exact
+    sine 0. Only the rounding of 2πt keeps the official function from a false floor there."""
+    result = sinpi_squared(t)
+    for k in range(WIDTH):
+        if abs(lane(t, k)) > 1e12:
+            result = where(iota() == k, 0.5 - 0.5 * math.cos(2.0 * math.pi * lane(t, k)), result)
+    return result
+
+
 @base()
 def ackley(z: Tile) -> Lanes:
     squares, ripples = ZERO, ZERO
     for t in z:
         squares += t * t
-        ripples += sinpi_squared(t)
+        ripples += _scattered_ripple(t) if count(fabs(t) > 1e12) else sinpi_squared(t)
     mean = 1 / len(z)
     return 20.0 * (1.0 - exp(-0.2 * sqrt(mean * squares))) + math.e * (1.0 - exp(-2.0 * mean * ripples))
 

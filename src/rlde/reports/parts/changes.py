@@ -12,7 +12,7 @@ from rlde.analysis.verdicts import ALPHA
 from rlde.reports import effects
 from rlde.reports.document import Block, Cell, Chart, Table
 from rlde.reports.parts.common import ABSENT, usable
-from rlde.reports.wording import p_value, percent
+from rlde.reports.wording import at, p_value, percent
 from rlde.results import StudyRecord, shown
 
 MEASURE = (
@@ -26,7 +26,7 @@ def ablation(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator
         table = contrasts(each, record.arms, pooled=True)
         if table.empty:
             continue
-        title = f"Each variant against its base at {each.dimension}D"
+        title = f"Each variant against its base{at(each.dimension)}"
         yield _table("contrasts", each.dimension, title, table)
         if not table["is_base"].all():
             draw = partial(effects.intervals, table=table[~table["is_base"]])
@@ -41,7 +41,7 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
     bases = ", ".join(dict.fromkeys(record.arms[label].base for labels in grids.values() for label in labels))
     legend = f"{MEASURE} The base is {bases}."
     for each in (yield from usable("The sweep", comparisons)):
-        table, lines, at = contrasts(each, record.arms, pooled=False), {}, f"at {each.dimension}D"
+        table, lines, where = contrasts(each, record.arms, pooled=False), {}, at(each.dimension)
         for keys, labels in grids.items():
             part = table.loc[[label for label in labels if label in table.index]]
             if part.empty:
@@ -49,18 +49,18 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
             values = {key: [shown(record.arms[label].changes[key]) for label in part.index] for key in keys}
             points = pd.DataFrame({"algorithm": [record.arms[label].algorithm for label in part.index]}, part.index)
             points = part.join(points).join(pd.DataFrame(values, part.index).add_prefix("value_"))
-            yield _table(f"sweep_{'_'.join(keys)}", each.dimension, f"Changing {' and '.join(keys)} {at}", points)
+            yield _table(f"sweep_{'_'.join(keys)}", each.dimension, f"Changing {' and '.join(keys)}{where}", points)
             if len(keys) == 1:
                 lines[keys[0]] = points
                 continue
             for algorithm, grid in points.groupby("algorithm", sort=False):
                 draw = partial(effects.heat_map, points=grid, keys=keys)
-                title = f"{algorithm} over {' and '.join(keys)} {at}"
+                title = f"{algorithm} over {' and '.join(keys)}{where}"
                 yield Chart(kind="heat_map", dimension=each.dimension, title=title, legend=legend, draw=draw)
         if lines:
             draw = partial(effects.lines, sweeps=lines)
             yield Chart(
-                kind="sensitivity", dimension=each.dimension, title=f"Sensitivity {at}", legend=legend, draw=draw
+                kind="sensitivity", dimension=each.dimension, title=f"Sensitivity{where}", legend=legend, draw=draw
             )
 
 

@@ -1,0 +1,2 @@
+cp_sat:
+  name: cp_sat

@@ -1,0 +1,2 @@
+de_tabu:
+  name: de_tabu

@@ -1,0 +1,2 @@
+milp:
+  name: milp

@@ -1,0 +1,2 @@
+random_search:
+  name: random_search

@@ -1,0 +1,2 @@
+rlde_jobshop:
+  name: rlde_jobshop

@@ -1,0 +1,2 @@
+spt:
+  name: spt
