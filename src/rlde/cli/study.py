@@ -86,7 +86,7 @@ def plan_study(overrides: Overrides) -> Plan:
     }
     fields = defaults | config | fields
     reference = fields.pop("reference", None)
-    return Plan(reference=labels.get(reference, reference), **design, **fields)
+    return Plan(reference=labels.get(str(reference), reference), **design, **fields)
 
 
 def plan_full_study(overrides: Overrides) -> Plan:
