@@ -1,0 +1,51 @@
+"""`rlde.minimize` on Python objectives, beside minionpy's `Minimizer` and SciPy, with equal populations."""
+
+import minionpy
+import numba
+import numpy as np
+from scipy.optimize import differential_evolution
+from timing import seconds
+
+import rlde
+
+
+class Counted:
+    """Cheap, and never flat, so that no peer stops early."""
+
+    evaluations = 0
+
+    def __call__(self, X):
+        X = np.asarray(X)
+        self.evaluations += len(X)
+        return np.einsum("ij,ij->i", X, X) + np.sin(1e9 * X[:, 0])
+
+
+def _each(run) -> float:
+    objective = Counted()
+    return 1e6 * seconds(run, objective) / objective.evaluations
+
+
+def _vectorised(dimension: int, size: int, budget: int) -> list[str]:
+    box, options = [(-5.0, 5.0)] * dimension, {"population_size": size, "x_tol": 0.0}
+    start = np.random.default_rng(0).uniform(-5, 5, (size, dimension))
+    scipys = {"init": start, "maxiter": budget // size // 4, "tol": 0, "polish": False, "updating": "deferred"}
+    ours = _each(lambda f: rlde.minimize(f, box, max_evals=budget, population=size, vectorized=True, seed=1))
+    minion = _each(lambda f: minionpy.Minimizer(f, box, algo="LSHADE", maxevals=budget, options=options).optimize())
+    scipy = _each(lambda f: differential_evolution(lambda X: f(X.T), box, vectorized=True, rng=1, **scipys))
+    return [f"{ours:.2f}", f"{minion / ours:.1f}×", f"{scipy / ours:.1f}×"]
+
+
+def interfaces():
+    yield ["`minimize`, L-SHADE", "µs an evaluation", "minionpy's, over ours", "SciPy's, over ours"]
+    rlde.minimize(Counted(), [(0, 1)], max_evals=99, vectorized=True)
+    for dimension, size, budget in ((2, 36, 10**5), (10, 180, 10**5), (100, 1800, 10**5), (1000, 1000, 20_000)):
+        yield [f"Vectorised, {dimension}D, {size} members", *_vectorised(dimension, size, budget)]
+    scalar = lambda x: x[0]  # noqa: E731
+    for dimension in (2, 10, 100):
+        box, point = [(-5, 5)] * dimension, np.zeros(dimension)
+        own = seconds(lambda x: [scalar(x) for _ in range(200_000)], point)
+        spent = seconds(rlde.minimize, scalar, box, max_evals=200_000, seed=1) - own
+        yield [f"Scalar, {dimension}D, less the objective's own time", f"{spent / 0.2:.2f}", "", ""]
+    compiled = numba.njit(lambda x: np.sum(x * x))
+    rlde.minimize(compiled, [(-5, 5)] * 10, max_evals=99)
+    yield ["Compiled by Numba, 10D", f"{seconds(rlde.minimize, compiled, [(-5, 5)] * 10, max_evals=10**6):.2f}", "", ""]
