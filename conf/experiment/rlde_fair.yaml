@@ -8,5 +8,7 @@ suite: cec2017
 dimension: [10, 30]
 seeds: 30
 evals_per_dimension: 5000
-algorithm:
-  de: {CR: 0.4}  # as in rlde_cec2017
+algorithm:  # 100 is these three's own size; written as in rlde_cec2017, the two studies share their runs
+  rlde: {population: 100}
+  de: {population: 100, CR: 0.4}
+  shade: {population: 100}

@@ -31,7 +31,7 @@ class Step(NamedTuple):
 STEPS = (
     Step("As published", RELEASED, AUTHORS, AUTHORS, rounded=True),
     Step("Our runs of the released RL-DE", RELEASED, PUBLISHED, AUTHORS, rounded=True),
-    Step("Baselines as their authors define them", RELEASED, PUBLISHED, PUBLISHED, rounded=True),
+    Step("Baselines that follow their definitions", RELEASED, PUBLISHED, PUBLISHED, rounded=True),
     Step("Errors to 1e-8, not three decimals", RELEASED, PUBLISHED, PUBLISHED),
     Step("Refinement charged to the budget", "RL-DE (released, charged)", VERSIONS, PUBLISHED),
     Step("RL-DE as the paper describes it", "RL-DE", VERSIONS, PUBLISHED),

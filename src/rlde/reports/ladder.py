@@ -28,7 +28,10 @@ def studies_of(studies: Sequence[Study]) -> dict[str, Study]:
 
 
 def stamp(studies: Mapping[str, Study]) -> Stamp:
-    caveats = [f"{name}: {study.record.caveat}" for name, study in studies.items() if study.record.caveat]
+    sharing: dict[str, list[str]] = {}
+    for name, study in studies.items():
+        sharing.setdefault(study.record.caveat, []).append(name)
+    caveats = [f"{', '.join(names)}: {caveat}" for caveat, names in sharing.items() if caveat]
     numbering = "opfunu's CEC2017, then the official one"
     return Stamp("", numbering, " ".join([excess(studies[PUBLISHED].runs), *caveats]).strip())
 
@@ -97,7 +100,7 @@ def _draw(figure: Figure, data: pd.DataFrame) -> None:
     styles = {label: pen | {"marker": "o", "markersize": 5} for label, pen in pens(labels, "RL-DE").items()}
     styles |= {label: styles[label] | {"linestyle": "", "markersize": 4, "alpha": 0.8} for label in labels[1:]}
     set_grid(figure, 1, 4.4, wspace=0.06)
-    figure.subplots_adjust(left=0.27)
+    figure.subplots_adjust(left=0.28)
     panels = figure.subplots(1, data["dimension"].nunique(), sharex=True, sharey=True, squeeze=False)[0]
     for axes, (dimension, rows) in zip(panels, data.groupby("dimension"), strict=True):
         ranks = rows.pivot(index="step", columns="label", values="mean_rank").reindex(_NAMES)
@@ -112,5 +115,5 @@ def _draw(figure: Figure, data: pd.DataFrame) -> None:
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="y")
     panels[0].set_yticks(range(len(_NAMES)), _NAMES, color=INK, ha="left", x=0)
-    panels[0].tick_params(axis="y", pad=190)
+    panels[0].tick_params(axis="y", pad=195)
     add_legend(figure, styles)

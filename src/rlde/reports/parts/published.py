@@ -6,6 +6,7 @@ import pandas as pd
 
 from rlde.analysis.authors import FILES, LEVEL, RELEASED, RUNS, Summary, agreement, published_errors, reproduced_errors
 from rlde.analysis.comparison import Comparison
+from rlde.analysis.ladder import VERSIONS
 from rlde.analysis.ranks import friedman, ranks, signed_rank
 from rlde.datasets import Unavailable
 from rlde.reports import wording
@@ -17,7 +18,9 @@ Sides = dict[str, Summary]  # "published" and "reproduced", with the same rows a
 
 
 def side_by_side(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
-    covered = [each for each in comparisons if (record.suite, each.dimension) in FILES and RELEASED in record.labels]
+    if RELEASED not in record.labels or record.name == VERSIONS:  # that study would repeat another's columns
+        return
+    covered = [each for each in comparisons if (record.suite, each.dimension) in FILES]
     found = yield from usable("The comparison with the published results", covered, reference=RELEASED)
     try:
         sides = {each.dimension: _sides(record, each) for each in found}
@@ -28,8 +31,8 @@ def side_by_side(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iter
         return
     yield Note(
         "The published columns come from the authors' repository. Their baselines are those of the library pyade, "
-        "which depart from the algorithms' definitions, and ours follow the definitions. Only RL-DE's two columns "
-        "are therefore expected to agree."
+        "which depart from the algorithms' definitions, and ours follow the definitions. RL-DE follows their program, "
+        "but with a policy from our own run of its training, which can settle on other parameters than theirs did."
     )
     if ranked := {dimension: both for dimension, both in sides.items() if min(both["published"].mean.shape) >= 3}:
         yield _ranks(ranked)
@@ -94,7 +97,8 @@ def _errors(dimension: int, both: Sides) -> Table:
         dimension=dimension,
         title=f"Final error at {dimension}D, published and reproduced",
         legend=f"Mean ± standard deviation of the authors' {RUNS} runs and of our {ours.runs}. The means are rounded "
-        f"to three decimals, as in the authors' files. *: the two differ by Welch's test at the {LEVEL:.0%} level.",
+        "to three decimals, as in the authors' files, whose values are shown here less the optimum. "
+        f"*: the two differ by Welch's test at the {LEVEL:.0%} level.",
         data=data.reset_index().assign(dimension=dimension),
         header=["Function", *(f"{label} {name}" for label in labels for name in both)],
         rows=[
