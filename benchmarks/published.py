@@ -29,6 +29,7 @@ CHECKS = [  # algorithm, suite, dimensions, significant digits of the published 
     ("jso", "cec2017", (10, 30), 6),
     ("lsrtde", "cec2017", (10, 30), 6),
 ]
+AS_PUBLISHED = {"shade": {"archive_winners": True}}
 # L-SRTDE's published runs on the functions with a permutation do not fit the official ones; see the docs.
 DOUBTFUL = {"lsrtde": {*range(11, 21), 29, 30}}
 
@@ -41,7 +42,7 @@ def agrees(errors: np.ndarray, mean: float, std: float, runs: int, digits: int) 
 
 
 def final_errors(name: str, suite: str, row, runs: int) -> np.ndarray:
-    problem, algorithm = rlde.problem(suite, row.function, row.dimension), configure(name)
+    problem, algorithm = rlde.problem(suite, row.function, row.dimension), configure(name, **AS_PUBLISHED.get(name, {}))
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         outcomes = threads.map(lambda seed: solve(problem, algorithm, row.budget, seed, [], True), range(1, runs + 1))
         errors = np.array([outcome.fun - problem.optimum for outcome in outcomes])

@@ -4,8 +4,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
 
-from rlde.analysis.ranks import first_places, friedman, nemenyi, ranks, signed_rank
+from rlde.analysis.ranks import first_places, friedman, nemenyi, ranks, signed_rank, signed_rank_p
 from rlde.analysis.verdicts import holm
 
 PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "published"
@@ -69,3 +72,8 @@ def test_the_rlde_authors_means_give_their_statistics():
         assert first_places(means).sum().to_dict() == expected["first_places"].to_dict()
         p = expected["wilcoxon_p_vs_rlde"].dropna().to_dict()
         assert signed_rank(means, "RL-DE")["p"].to_dict() == pytest.approx(p, rel=1e-3)
+
+
+@given(st.lists(st.integers(-4, 4), min_size=2, max_size=7).filter(any))
+def test_small_signed_rank_tests_are_scipys(differences):
+    assert signed_rank_p(np.array(differences, float)) == pytest.approx(stats.wilcoxon(differences).pvalue)

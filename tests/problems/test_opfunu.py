@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from importlib.metadata import version
 from importlib.resources import files
 from types import SimpleNamespace
 
@@ -15,6 +16,8 @@ from rlde.problems.suites import SUITES
 @pytest.fixture
 def opfunu(monkeypatch):
     """It imports pkg_resources, which setuptools no longer has, only to find its data."""
+    if version("opfunu") != "1.0.4":
+        pytest.skip("the dialects follow opfunu 1.0.4, which needs Python 3.11")
     stand_in = SimpleNamespace(resource_filename=lambda package, name: str(files(package) / name))
     monkeypatch.setitem(sys.modules, "pkg_resources", stand_in)
     return import_module("opfunu.cec_based")

@@ -48,6 +48,8 @@ def minimize(
 ) -> OptimizeResult:
     """Minimise `objective(x, *args)` within `bounds`, in exactly `max_evals` evaluations (by default 10,000·D).
 
+    Only `rlde_released`, and settings that say so, spend more; `nfev` is always the true count.
+
     `objective` is an `rlde.problem`, which brings its own bounds, or a function of one point. With
     `vectorized` it takes a batch whose rows are points. Other keywords are the algorithm's settings.
     After each batch, `callback` gets the best `x` and `fun` so far, and stops the run by returning True.

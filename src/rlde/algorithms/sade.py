@@ -10,7 +10,7 @@ from rlde.engine.crossover import compete
 from rlde.engine.meter import Meter, remaining
 from rlde.engine.mutation import current_to_best_2, current_to_rand_1, rand_1, rand_2
 from rlde.engine.population import Population, select
-from rlde.engine.ranking import MEMBER, rerank
+from rlde.engine.ranking import MEMBER, merge_in
 from rlde.numerics.arrays import Ints, Record, Records, structure
 from rlde.numerics.compiler import kernel, private
 from rlde.numerics.random import Stream, normal, shuffle, uniform
@@ -66,14 +66,15 @@ def _deal(strategies: Records, dealt: Ints, rng: Stream) -> None:
 @kernel
 def _review(pop: Population, strategy: Record, k: int, window: Window, generation: int) -> None:
     """Slide strategy k's window. Once it is full, it sets the strategy's share and median CR."""
-    now, accepted, size, tried = generation % len(window.tried), window.accepted[k], 0, 0
-    for i in range(strategy.accepted):
-        accepted[size] = accepted[i]
-        size += accepted[size].row != now
+    now, accepted, kept, new, tried = generation % len(window.tried), window.accepted[k], 0, 0, 0
+    for entry in accepted[: strategy.accepted]:
+        if entry.row != now:
+            accepted[kept].f, accepted[kept].row, kept = entry.f, entry.row, kept + 1
     for winner in pop.winners[: pop.state.accepted]:
-        accepted[size].f, accepted[size].row, accepted[size].changed = pop.trials[winner].CR, now, 1
-        size += pop.trials[winner].strategy == k
-    rerank(accepted[:size], window.spare)
+        window.spare[new].f, window.spare[new].row = pop.trials[winner].CR, now
+        new += pop.trials[winner].strategy == k
+    merge_in(accepted, kept, window.spare, new)
+    size = kept + new
     for trial in pop.trials:
         tried += trial.strategy == k
     strategy.tried, strategy.accepted = strategy.tried + tried - window.tried[now, k], size

@@ -23,10 +23,12 @@ class SHADE(Refining, Shrinking):
     memory: Count = 100
     p: Annotated[float, Field(gt=0, le=1)] | None = None  # None draws it from U(2/N, 0.2) for each trial
     archive_rate: Rate = 1.0
+    archive_winners: bool = False  # the fault of the authors' competition code, which their tables contain
     cr_mean: Literal["arithmetic", "lehmer"] = "arithmetic"
 
     def run(self, meter: Meter, rng: Stream) -> None:
         pop, final_size = self.start(meter, rng, self.archive_rate), self.final_size(meter.tally.dimension)
+        pop.state.archive_winners = self.archive_winners
         memory, k, recipe = new_memory(self.memory), 0, (self.p or 0.0, self.cr_mean == "lehmer", final_size)
         while remaining(meter):
             k = _evolve(pop, meter, rng, memory, k, recipe, self.refine_schedule)

@@ -8,7 +8,7 @@ from scipy import stats
 
 from rlde.analysis.change import relative_change
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.ranks import ranks
+from rlde.analysis.ranks import ranks, signed_rank_p
 from rlde.analysis.verdicts import holm, verdicts
 from rlde.results import Arm
 
@@ -50,7 +50,7 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
             "trainings": len(labels),
             "least": by_training.min(),
             "most": by_training.max(),
-            "p": stats.wilcoxon(decided).pvalue if decided.size else 1.0,
+            "p": signed_rank_p(by_problem),
             "direction": -np.sign(decided) @ stats.rankdata(np.abs(decided)),
         }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")

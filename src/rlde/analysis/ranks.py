@@ -35,6 +35,16 @@ def nemenyi(means: pd.DataFrame) -> tuple[pd.DataFrame, float]:
     return p, float(stats.studentized_range.isf(ALPHA, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n)))
 
 
+def signed_rank_p(differences: np.ndarray) -> float:
+    """SciPy's two-sided p-value. For up to 13 differences that is exact, and SciPy takes seconds if any tie."""
+    decided = differences[differences != 0]
+    if len(differences) > 13 and decided.size:
+        return float(stats.wilcoxon(differences).pvalue)
+    ranked = stats.rankdata(np.abs(decided))
+    signs = np.arange(2 ** len(decided))[:, None] >> np.arange(len(decided)) & 1
+    return min(1.0, 2 * np.mean(signs @ ranked <= min(ranked[decided > 0].sum(), ranked[decided < 0].sum())))
+
+
 def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Wilcoxon's two-sided test, a row a rival. `r_plus` sums the ranks where the reference is better."""
     settled = pd.DataFrame(resolved(means), columns=means.columns)
@@ -49,7 +59,7 @@ def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
             "higher": (gains < 0).sum(),
             "r_plus": ranked[decided > 0].sum(),
             "r_minus": ranked[decided < 0].sum(),
-            "p": stats.wilcoxon(gains).pvalue if decided.size else 1.0,
+            "p": signed_rank_p(gains),
         }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
     table["p_holm"] = holm(table["p"].to_numpy())

@@ -30,6 +30,7 @@ _STATE = structure(
     archive="i8",  # the row of `x` where the archive starts
     archived="i8",
     archive_rate="f8",
+    archive_winners="?",
     repair="i8",
     accepted="i8",  # trials of the last generation
 )
@@ -141,7 +142,10 @@ def archive_parents(pop: Population, rng: Stream) -> None:
     for winner in pop.winners[: state.accepted if capacity else 0]:
         if pop.f[winner] < pop.trials[winner].parent_f:
             slot = state.archived if state.archived < capacity else below(rng, capacity)
-            copy_row(pop.x, pop.trials[winner].parent, pop.x, state.archive + slot)
+            if state.archive_winners:
+                copy_row(pop.u, winner, pop.x, state.archive + slot)
+            else:
+                copy_row(pop.x, pop.trials[winner].parent, pop.x, state.archive + slot)
             state.archived = min(state.archived + 1, capacity)
 
 

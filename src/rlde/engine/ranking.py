@@ -15,7 +15,7 @@ def _merge(left: Records, right: Records, out: Records) -> None:
         from_left = a.f >= b.f
         out[i + j + 1] = a if from_left else b
         i, j = i - from_left, j - 1 + from_left
-    for k in range(i + 1):
+    for k in range(i + 1 if out.ctypes.data != left.ctypes.data else 0):
         out[k] = left[k]
     for k in range(j + 1):
         out[k] = right[k]
@@ -31,6 +31,12 @@ def rerank(members: Records, spare: Records) -> None:
         spare[n] = members[i]
         members[kept] = members[i]
         kept, n = kept + 1 - changed, n + changed
+    merge_in(members, kept, spare, n)
+
+
+@kernel
+def merge_in(members: Records, kept: int, spare: Records, n: int) -> None:
+    """Add the first n of `spare` to the first `kept` of `members`, which are in order."""
     fresh, other, width = spare[:n], spare[n : 2 * n], 1
     while width < n:
         for start in range(0, n, 2 * width):

@@ -23,6 +23,7 @@ def refine(meter: Meter, start: Floats, iterations: int, tolerance: float) -> tu
     """The best point that the descent saw, and its value."""
     lower, upper = meter.row(LOWER), meter.row(UPPER)
     best, least = start, math.inf
+    every_axis = np.arange(len(start))
     batches = np.array_split(np.arange(-1, len(start)), math.ceil(len(start) * (len(start) + 1) / _ROOM))
 
     def value_and_gradient(x: Floats) -> tuple[float, Floats]:
@@ -34,11 +35,11 @@ def refine(meter: Meter, start: Floats, iterations: int, tolerance: float) -> tu
         moved = np.where(x + step <= upper, x + step, np.maximum(x - step, lower))
         values = np.full(len(x) + 1, math.inf)
         for axes in batches:  # the axis −1 stands for x itself
-            probes = np.where(axes[:, None] == np.arange(len(x)), moved, x)
+            probes = np.where(axes[:, None] == every_axis, moved, x)
             found = values[axes[0] + 1 : axes[-1] + 2]
             evaluate(meter, probes, found, REFINEMENT)
-            if found.min() < least:
-                best, least = probes[found.argmin()], float(found.min())
+            if found[k := found.argmin()] < least:
+                best, least = probes[k], float(found[k])
         with np.errstate(all="ignore"):
             gradient = np.where(moved == x, 0.0, (values[1:] - values[0]) / (moved - x))
         if not np.isfinite(gradient).all():

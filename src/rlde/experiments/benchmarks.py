@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,7 +68,9 @@ class OwnProblems(Benchmark):
 
     def version(self, function: int) -> str:
         source = self.sources[function - 1]
-        own = f"{source.name}.{source.version}" if isinstance(source, Plugin) else f"opfunu.{source.lower()}"
+        own = (
+            f"{source.name}.{source.version}" if isinstance(source, Plugin) else f"{version('opfunu')}.{source.lower()}"
+        )
         return f"{own}.{fingerprint('rlde.problems.opfunu')[:8]}"
 
     def check(self, function: int, dimension: int, variant: str = "") -> None:

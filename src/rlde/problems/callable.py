@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,13 @@ def _numbers(answer: ArrayLike, count: int, vectorized: bool) -> Floats:
     return values.reshape(count)
 
 
+@lru_cache(maxsize=8)
+def _views(points: int, count: int, stride: int, values: int, dimension: int) -> tuple[Floats, Floats]:
+    """The engine's memory as arrays. It uses the same for many batches in a row."""
+    rows = np.ndarray((count, dimension), float, _Memory.from_address(points), 0, (8 * stride, 8))
+    return rows, np.ndarray(count, float, _Memory.from_address(values))
+
+
 def _call(function: Callable[..., Any], args: tuple[Any, ...], x: Floats) -> Any:
     return function(x, *args)
 
@@ -57,10 +64,11 @@ class Callback:
         self.relay: Any = None
 
     def __call__(self, points: int, count: int, stride: int, values: int) -> None:
-        original = np.ndarray((count, self.dimension), float, _Memory.from_address(points), 0, (8 * stride, 8))
+        original, out = _views(points, count, stride, values, self.dimension)
         batch = self.rounded(original)  # a copy, so that the function may keep or change its argument
         answer = self.function(batch) if self.vectorized else self._each(batch, original)
-        np.ndarray(count, float, _Memory.from_address(values))[:] = _numbers(answer, count, self.vectorized)
+        plain = type(answer) is np.ndarray and answer.dtype == np.float64 and answer.shape == out.shape
+        out[:] = answer if plain else _numbers(answer, count, self.vectorized)
 
     def rounded(self, x: Floats) -> Floats:
         x = x.copy()

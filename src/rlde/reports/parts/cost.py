@@ -8,7 +8,7 @@ import pandas as pd
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.cost import performance_cost, run_times
 from rlde.analysis.samples import count_verdicts, welch
-from rlde.reports.document import Block, Cell, Note, Table
+from rlde.reports.document import Block, Cell, Note, Table, excess
 from rlde.reports.parts.common import by_dimension, having, rivals, usable
 from rlde.reports.wording import amount
 from rlde.results import StudyRecord
@@ -25,9 +25,7 @@ def cost(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Blo
             **by_dimension(times, record.labels, _time),
         )
     for each in timed:
-        extra = (each.runs["evaluations"] / each.runs["max_evals"] - 1).groupby(each.runs["label"]).mean()
-        for label, share in extra[extra > 0].items():
-            text = f"At {each.dimension}D, {label} spent {amount(100 * share)}% more evaluations than its budget."
+        if text := excess(each.runs):
             yield Note(text, warning=True)
     if record.trainings:
         yield _training_times(record)
