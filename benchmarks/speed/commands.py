@@ -77,6 +77,28 @@ def studies():
         yield ["Rerunning a finished study of 3,024 cells, without the report", f"{run(home, line):.1f} s", "10 s"]
 
 
+def reports():
+    """One real study, whose rows are repeated under further seeds."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    from rlde.results import read_study, write_study
+
+    yield ["`rlde report`", "Time", "Memory"]
+    with tempfile.TemporaryDirectory() as home:
+        wall(RLDE, "run", EIGHT, "seeds=10", "max_evals=2000", "report=false", f"output={home}", RLDE_HOME=home)
+        record, runs = read_study(home).record, pq.read_table(f"{home}/runs.parquet")
+        for copies in (4, 43, 431):
+            seeds = (pa.array(runs["seed"].to_numpy() + 10 * k) for k in range(copies))
+            table = pa.concat_tables(runs.set_column(runs.schema.get_field_index("seed"), "seed", s) for s in seeds)
+            write_study(home, record.changed(seeds=list(range(1, 10 * copies + 1))), table)
+            began = time.perf_counter()
+            usage = os.wait4(subprocess.Popen([RLDE, "report", home], stdout=subprocess.DEVNULL).pid, 0)
+            if usage[1]:
+                raise RuntimeError("the report failed")
+            yield [f"{len(table):,} runs", f"{time.perf_counter() - began:.0f} s", f"{usage[2].ru_maxrss // 1024:,} MB"]
+
+
 def _computing(home: str) -> float:
     import rlde
 

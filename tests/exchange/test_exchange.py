@@ -39,7 +39,7 @@ def content(study):
 EXPECTED = [["Mine", 1, 1, 0.5], ["Mine", 1, 2, 1234.5], ["Mine", 3, 1, 0.002], ["Mine", 3, 2, 7]]
 HABITS = [
     lambda text: text.replace("algorithm,function,run,error", "Algorithm , FUNCTION,Run,Final Error"),
-    lambda text: text.replace("Mine,1,", "Mine,F1,"),
+    lambda text: text.replace("Mine,1,", "Mine\N{NO-BREAK SPACE},F1,"),
     lambda text: text.replace("7\n", "7\n,,,\n\n").replace("0.5\n", "0.5\n\n"),
     lambda text: "Our results, final\n\n" + text,
     lambda text: text.replace(",", ";").replace(".", ","),
@@ -79,6 +79,7 @@ def test_values_lose_the_optimum_and_the_reports_numbering_is_undone(read):
         ("function,error\n1,\n", "line 2: error '' is not a number"),
         ("function,error\n1,nan", "not finite"),
         ("function,error,error\n1,2,3", "two columns named error"),
+        ("algorithm,function,error\nA,1,5\n,3,5", "line 3 names no algorithm"),
         ("function,error\n2,5", "renumbered=true"),
         ("function,error\n31,5", "function 31"),
         ("function,run,error\n1,1,5\n1,1,6", "more than once"),

@@ -79,6 +79,8 @@ def _rows(sheet: Sheet, given: dict[str, Any]) -> Iterator[dict[str, Any]]:
         row: dict[str, Any] = {"summary": summary, "relative": measure.endswith("error")}
         for key, read in readers.items():
             cell = (cells[columns[key]] if columns[key] < len(cells) else None) if key in columns else given.get(key)
+            if cell in ("", None) and key == "label":
+                raise InputError(f"{sheet.place}, line {line} names no algorithm. Fill in every row.")
             if cell in ("", None) and (key == "variant" or key not in columns):
                 row[key] = "" if key == "variant" else None
                 continue

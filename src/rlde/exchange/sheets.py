@@ -48,7 +48,9 @@ def _grids(path: Path) -> Iterator[tuple[str, Iterator[Any], str]]:
 
 
 def _sheet(place: str, rows: Iterator[Any], delimiter: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
-    lines = enumerate(([cell.strip() if isinstance(cell, str) else cell for cell in row] for row in rows), start=1)
+    lines = enumerate(
+        ([" ".join(cell.split()) if isinstance(cell, str) else cell for cell in row] for row in rows), start=1
+    )
     for number, row in lines:
         if is_header(header := _names(row)):
             body = [(k, cells) for k, cells in lines if any(cell not in ("", None) for cell in cells)]
@@ -64,7 +66,7 @@ def _names(row: list[Any]) -> list[str]:
 
 def whole(cell: Any) -> int:
     """Such as 100000, 1e5 or 100,000."""
-    text = str(cell).replace("\N{NO-BREAK SPACE}", " ")
+    text = str(cell)
     number = float(re.sub(r"[,. ']", "", text) if _GROUPED.fullmatch(text) else text.replace(",", "."))
     if not number.is_integer() or not 0 <= number < 2**63:
         raise ValueError("is not a whole number")
