@@ -9,7 +9,7 @@ import pytest
 
 from rlde.cli.main import main
 from rlde.control.checkpoint import Checkpoint
-from rlde.experiments import cell
+from rlde.experiments import benchmarks
 from rlde.results import load_results, read_study
 
 RLDE = Path(sys.executable).with_name("rlde")
@@ -24,7 +24,7 @@ def rlde(line):
     ("line", "message"),
     [
         ("run seed=3", "Did you mean seeds?"),
-        ("run algorithm=lshad", "Choose from: de, "),
+        ("run algorithm=lshad", "Did you mean lshade? Choose from: "),
         ("run algorithm=[]", "at least one algorithm"),
         ("run algorithm.lshade.memroy=5", "Did you mean memory?"),
         ("run algorithm.jso.population=50", "Choose from: rlde, lshade."),
@@ -122,12 +122,12 @@ def test_someone_elses_page_is_not_replaced(capsys):
 
 @pytest.mark.usefixtures("in_process")
 def test_a_failing_cell_is_reported_and_the_others_finish(monkeypatch, capsys):
-    def solve(problem, algorithm, *rest, solve=cell.solve):
+    def solve(problem, algorithm, *rest, solve=benchmarks.solve):
         if algorithm.name == "de" and problem.optimum == 500:
             raise ZeroDivisionError("on purpose")
         return solve(problem, algorithm, *rest)
 
-    monkeypatch.setattr(cell, "solve", solve)
+    monkeypatch.setattr(benchmarks, "solve", solve)
     assert rlde(f"run {SMALL} population=33 report=false output=out") == 1
     assert "DE F5 10D failed with ZeroDivisionError: on purpose" in capsys.readouterr().err
     cells = read_study("out").runs.groupby(["label", "function"]).size().to_dict()

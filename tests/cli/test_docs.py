@@ -26,6 +26,7 @@ def shrunk(words):
         overrides["functions"] = [1, 3]
     if overrides.keys() & {"trials", "search"} or any(key.startswith("space.") for key in overrides):
         overrides |= {"trials": 2, "trial_seeds": 1}
+    overrides.pop("evals_per_dimension", None)
     budget = overrides.get("max_evals", 400)
     return overrides | {
         "seeds": 2,
@@ -42,8 +43,8 @@ def run(line):
             commands.Ui(**parse(words))
         case ["rlde", *words]:
             assert main.main(words) == 0, line
-        case ["python3", script, *_]:  # set-up, which .ci/run does
-            assert (ROOT / script).is_file()
+        case ["python3" | "python", script, *_]:  # set-up, which .ci/run does, or a benchmark
+            assert (ROOT / script).exists()
         case words:
             assert not words, f"no way to check {line!r}"
 

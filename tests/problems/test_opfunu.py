@@ -12,6 +12,8 @@ import pytest
 import rlde
 from rlde.problems.suites import SUITES
 
+pytestmark = pytest.mark.filterwarnings("ignore:invalid escape sequence")  # in opfunu's docstrings
+
 
 @pytest.fixture
 def opfunu(monkeypatch):

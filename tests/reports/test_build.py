@@ -170,7 +170,7 @@ def test_a_small_study_says_why_a_test_is_left_out(tmp_path, fields, lost, reaso
 def test_spending_beyond_the_budget_is_pointed_out(tmp_path):
     study = make_study(labels=["A"], functions={10: [1]})
     shown = text(report(tmp_path, Study(study.record, study.runs.assign(evaluations=60_000))))
-    assert "At 10D, A spent 20% more evaluations than its budget." in shown
+    assert "A spent more evaluations than its budget: on average 20% more at 10D." in shown
 
 
 def test_studies_with_one_name_keep_their_own_files(tmp_path):

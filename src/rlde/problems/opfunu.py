@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import cache
@@ -25,7 +26,8 @@ def _classes() -> dict[str, Any]:
     )
     sys.modules.setdefault("pkg_resources", stand_in)
     try:
-        opfunu = import_module("opfunu")
+        with warnings.catch_warnings(action="ignore"):  # about escapes in its docstrings
+            opfunu = import_module("opfunu")
     finally:
         if sys.modules["pkg_resources"] is stand_in:
             del sys.modules["pkg_resources"]
