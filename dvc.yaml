@@ -30,6 +30,14 @@ stages:
       outs:
         - outputs/${profile}/studies/${key}
 
+  evaluate_untrained:
+    foreach: ${untrained}
+    do:
+      cmd: rlde run experiment=${key} profile=${profile} report=false output=outputs/${profile}/studies/${key}
+      deps: [src, conf]
+      outs:
+        - outputs/${profile}/studies/${key}
+
   tune:
     foreach: ${searches}
     do:

@@ -12,6 +12,8 @@ studies:  # each is a file in conf/experiment
   rlde_controls: {training: rlde}
   rlde_sensitivity: {training: rlde}
   rlde_jobshop: {training: rlde}
-  rlde_jobshop_solvers: {training: rlde}
   rlde_jobshop_ablation: {training: rlde}
   rlde_jobshop_ablation_working: {training: rlde}
+
+untrained:  # studies in which nothing has a policy; `training` only says whose they are
+  rlde_jobshop_solvers: {training: rlde}

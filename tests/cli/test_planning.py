@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from rlde.algorithms.catalogue import ALGORITHMS, configure
 from rlde.cli.conf import options, pipelines
+from rlde.cli.entries import FIELDS
 from rlde.cli.overrides import parse
 from rlde.cli.pipelines import lessons_for, plan_stages
-from rlde.cli.study import FIELDS, plan_full_study, plan_study
+from rlde.cli.study import plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
 from rlde.errors import InputError
 from rlde.experiments import catalogue
@@ -55,6 +56,11 @@ def test_a_pipeline_trains_what_its_studies_need():
     others = {("rlde_released", 10, 1), ("rlde_released", 30, 1), ("rlde_jobshop", 1, 1)}
     assert lessons("pipeline=rlde profile=paper") == usual | {("rlde", 30, seed) for seed in range(1, 6)} | others
     assert lessons("search=rldefla_search profile=paper") == {("rldefla", 10, 1)}
+
+
+def test_a_dimension_for_every_study_passes_over_the_job_shops():
+    stages = plan_stages(parse(["pipeline=rlde", "profile=smoke", "dimension=10"]))
+    assert {tuple(stage.plans[0].functions_by_dimension) for stage in stages} == {(10,), (0,)}
 
 
 def test_the_pipelines_list_every_experiment_and_search():

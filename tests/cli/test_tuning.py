@@ -29,7 +29,10 @@ def tune(line):
 def test_a_killed_search_resumes_to_the_result_of_an_unbroken_one(home):
     command = [Path(sys.executable).with_name("rlde"), *f"{SEARCH} trials=5000 name=killed".split()]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and sum(log.stat().st_size for log in home.glob("optuna/killed*.log")) < 9000:
+        while (
+            process.poll() is None
+            and sum(log.read_bytes().count(b"\n") for log in home.glob("optuna/killed*.log")) < 20
+        ):
             time.sleep(0.01)
         process.kill()
     (journal,) = home.glob("optuna/killed*.log")

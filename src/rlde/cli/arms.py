@@ -1,22 +1,63 @@
 """From an algorithm's entry to its arms: the variants of an ablation, and the points of a sweep."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any
 
 from rlde.algorithms.base import Algorithm
 from rlde.cli.conf import option
+from rlde.cli.entries import FIELDS, Entries, algorithm_of, label_of
+from rlde.cli.overrides import Overrides, Sweep
 from rlde.errors import InputError
+from rlde.experiments.plan import BUDGETS, Budget
 from rlde.results import Arm, shown
+from rlde.settings import Settings
 
 MAX_POINTS = 1000
 
 
-def points(sweep: Mapping[str, Sequence[Any]], one_at_a_time: bool) -> Iterator[dict[str, Any]]:
+class Sweeping(Settings):
+    axes: dict[str, list[Any]]  # by key; that of ablations too
+    one_at_a_time: bool
+    budgets: list[Budget]  # the swept ones, to have them checked
+
+
+def take_sweep(config: dict[str, Any], values: Overrides) -> Sweeping:
+    """Remove from both what describes a sweep. One value on the command line replaces a file's sweep of that key."""
+    if "ablation" in values and not isinstance(values["ablation"], Sweep):
+        values["ablation"] = Sweep([values["ablation"]])
+    axes = {key: found for key, found in config.pop("sweep").items() if key not in values}
+    axes |= {key: values.pop(key) for key in list(values) if isinstance(values[key], Sweep)}
+    for key in axes.keys() & {*FIELDS, "one_at_a_time"} - BUDGETS.keys():
+        raise InputError(f"{key} cannot be swept. Run a study for each value, and rlde report them together.")
+    budgets = [value for key in BUDGETS for value in axes.get(key, [])]
+    sweep = Sweeping(axes=axes, one_at_a_time=values.pop("one_at_a_time", config.pop("one_at_a_time")), budgets=budgets)
+    if len(BUDGETS.keys() & axes) > 1 and not sweep.one_at_a_time:
+        raise InputError("Sweep max_evals or evals_per_dimension, not both.")
+    return sweep
+
+
+def designed(
+    sweep: Sweeping, entries_at: Callable[[Overrides], Entries], usual: dict[str, Algorithm]
+) -> dict[str, Any]:
+    """A plan's `algorithms`, `arms` and `design`."""
+    axes, arms = dict(sweep.axes), {}
+    ablations = [
+        _ablated(names, [algorithm.name for algorithm in usual.values()]) for names in axes.pop("ablation", [])
+    ]
+    for point in _points(axes, sweep.one_at_a_time):
+        for key, entry in entries_at({key: value for key, value in point.items() if key not in BUDGETS}).items():
+            reaching = [k for k in point if k in BUDGETS or k in entry or k.startswith(f"algorithm.{key}.")]
+            arm = Arm(algorithm=label_of(key, entry), changes={k.split(".")[-1]: point[k] for k in reaching})
+            arms.update(_arms_of(arm, algorithm_of(entry), ablations))
+    return _design_of(arms, usual, bool(ablations))
+
+
+def _points(sweep: Mapping[str, Sequence[Any]], one_at_a_time: bool) -> Iterator[dict[str, Any]]:
     """Every combination of the values, or each value alone after the point with no change."""
     for key, values in sweep.items():
-        if not isinstance(values, list) or not values or len(set(map(shown, values))) < len(values):
+        if not values or len(set(map(shown, values))) < len(values):
             raise InputError(f"A sweep of {key} needs a list of values, each only once.")
     if (size := (sum if one_at_a_time else prod)(map(len, sweep.values()))) > MAX_POINTS:
         raise InputError(f"A sweep has at most {MAX_POINTS:,} points, and this one has {size:,}. Try rlde tune.")
@@ -27,13 +68,13 @@ def points(sweep: Mapping[str, Sequence[Any]], one_at_a_time: bool) -> Iterator[
         yield from (dict(zip(sweep, values, strict=True)) for values in product(*sweep.values()))
 
 
-def ablated(names: Any, algorithms: Sequence[str]) -> tuple[str, dict[str, dict[str, Any]]]:
+def _ablated(names: Any, algorithms: Sequence[str]) -> tuple[str, Entries]:
     """The name of these ablations together, and their settings for each algorithm that they all apply to."""
     names = names if isinstance(names, list) else [names]
     files = [option("ablation", name) for name in names]
     if not names or len(set(names)) < len(names):
         raise InputError("Name at least one ablation, and each only once.")
-    changes: dict[str, dict[str, Any]] = {}
+    changes: Entries = {}
     for algorithm in algorithms:
         if all(algorithm in file for file in files):
             changes[algorithm] = {key: value for file in files for key, value in file[algorithm].items()}
@@ -45,9 +86,7 @@ def ablated(names: Any, algorithms: Sequence[str]) -> tuple[str, dict[str, dict[
     return "+".join(names), changes
 
 
-def arms_of(
-    arm: Arm, algorithm: Algorithm, ablations: list[tuple[str, dict[str, dict[str, Any]]]]
-) -> dict[str, tuple[Arm, Algorithm]]:
+def _arms_of(arm: Arm, algorithm: Algorithm, ablations: list[tuple[str, Entries]]) -> dict[str, tuple[Arm, Algorithm]]:
     """The algorithm at one point of a sweep, and each of its ablations there."""
     arms = {arm.label(): (arm.changed(base=arm.label()), algorithm)}
     for name, settings in ablations:
@@ -60,7 +99,7 @@ def arms_of(
     return arms
 
 
-def design_of(found: dict[str, tuple[Arm, Algorithm]], usual: dict[str, Algorithm], ablation: bool) -> dict[str, Any]:
+def _design_of(found: dict[str, tuple[Arm, Algorithm]], usual: dict[str, Algorithm], ablation: bool) -> dict[str, Any]:
     """In a sweep, the base of an algorithm's arms is the one with its usual settings, or else the first."""
     arms, algorithms = {}, {}
     for name, unchanged in usual.items():

@@ -44,7 +44,9 @@ def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tup
 
 def pipelines() -> dict[str, Any]:
     """The trainings and studies of every paper."""
-    return _plain(OmegaConf.merge(*map(OmegaConf.load, sorted(PIPELINES.glob("*.yaml")))))
+    listed: dict[str, Any] = _plain(OmegaConf.merge(*map(OmegaConf.load, sorted(PIPELINES.glob("*.yaml")))))
+    listed["studies"] |= listed.pop("untrained")  # only DVC needs them apart
+    return listed
 
 
 def _selection(group: str, value: Any) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rlde.algorithms.base import Algorithm
-from rlde.cli.conf import pipelines
+from rlde.cli.conf import option, pipelines
 from rlde.cli.overrides import Overrides
 from rlde.cli.study import plan_study
 from rlde.cli.training import plan_trainings
 from rlde.errors import InputError, unknown
 from rlde.experiments.plan import Plan
 from rlde.experiments.policies import Lesson
+from rlde.jobshop.sets import SETS
 
 
 class Stage(NamedTuple):
@@ -44,6 +45,8 @@ def plan_stages(overrides: Overrides) -> list[Stage]:
             wanted = picked.get(key) == name or not picked.keys() & entries
             if wanted and picked.get("pipeline", entry["training"]) == entry["training"]:
                 asked = overrides | {key: name}
+                if key == "experiment" and option(key, name).get("suite") in SETS:
+                    asked.pop("dimension", None)  # meant for the other studies
                 plans = plan_search(asked).tuned_on if key == "search" else [plan_study(asked)]
                 stages.append(Stage(name, entry["training"], asked, plans))
     return stages
