@@ -19,8 +19,9 @@ def microseconds(name: str, suite: str, dimension: int, budget: int) -> float:
     """For each evaluation of `rlde.minimize` over a whole suite."""
     problems = [rlde.problem(suite, function, dimension) for function in SUITES[suite].defined[dimension]]
     rlde.minimize(problems[0], algorithm=name, max_evals=5000)
-    spent = sum(seconds(rlde.minimize, problem, algorithm=name, max_evals=budget, seed=1) for problem in problems)
-    return 1e6 * spent / (len(problems) * budget)
+    counts = []
+    results = (rlde.minimize(problem, algorithm=name, max_evals=budget, seed=1) for problem in problems)
+    return 1e6 * seconds(counts.extend, (result.nfev for result in results)) / sum(counts)
 
 
 def engine():

@@ -43,6 +43,7 @@ def test_an_objectives_exception_comes_through():
 
 
 def test_ctrl_c_ends_a_compiled_run():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
     problem = rlde.problem("cec2017", 5, 10)
     rlde.minimize(problem, max_evals=1000)
     threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()

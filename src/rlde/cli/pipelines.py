@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rlde.algorithms.base import Algorithm
-from rlde.cli.conf import option, pipelines
+from rlde.cli.conf import composed, pipelines
 from rlde.cli.overrides import Overrides
 from rlde.cli.study import plan_study
 from rlde.cli.training import plan_trainings
@@ -45,7 +45,11 @@ def plan_stages(overrides: Overrides) -> list[Stage]:
             wanted = picked.get(key) == name or not picked.keys() & entries
             if wanted and picked.get("pipeline", entry["training"]) == entry["training"]:
                 asked = overrides | {key: name}
-                if key == "experiment" and option(key, name).get("suite") in SETS:
+                if (
+                    key == "experiment"
+                    and "dimension" in asked
+                    and composed("study", (key,), {key: name})[0]["suite"] in SETS
+                ):
                     asked.pop("dimension", None)  # meant for the other studies
                 plans = plan_search(asked).tuned_on if key == "search" else [plan_study(asked)]
                 stages.append(Stage(name, entry["training"], asked, plans))
