@@ -53,7 +53,7 @@ def start():
 
 
 def studies():
-    """SEEDS in the environment lengthens the first study; 100 is about ten minutes on two workers."""
+    """SEEDS in the environment lengthens the first study; each adds about 9 s on two workers."""
 
     def run(home: str, line: str) -> float:
         return wall(RLDE, "run", *line.split(), f"output={home}/out", RLDE_HOME=home)
