@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rlde.control import tuner
 from rlde.control.gradients import Trainable
-from rlde.control.reinforce import Reinforce, advantages
+from rlde.control.reinforce import Reinforce, advantages, score
 from rlde.numerics.random import stream
 
 
@@ -53,6 +53,18 @@ def test_worked_advantages():
     both = advantages(np.array([[0.0, 4.0], [0.0, 0.0]]), 0.5)  # ±1 and ±2 around each step's mean
     np.testing.assert_allclose(both, np.array([[1, 2], [-1, -2]]) / np.sqrt(2.5))
     assert not advantages(np.zeros((1, 10)), 0.9).any()
+
+
+@pytest.mark.parametrize("temperature", [1.0, 8.0])
+def test_the_score_is_torchs_gradient_of_the_likelihood(temperature):
+    generator = np.random.default_rng(0)
+    outputs, log_sigma, drawn, advantage = (generator.normal(size=shape) for shape in ((9, 6), 6, (9, 6), 9))
+    leaves = [torch.tensor(array, requires_grad=True) for array in (outputs, log_sigma)]
+    law = torch.distributions.Normal((leaves[0] / temperature).sigmoid(), leaves[1].exp())
+    (-torch.tensor(advantage) * law.log_prob(torch.tensor(drawn)).sum(dim=1)).mean().backward()
+    score(outputs, log_sigma, drawn, advantage, temperature)
+    np.testing.assert_allclose(outputs, leaves[0].grad, rtol=1e-12)
+    np.testing.assert_allclose(log_sigma, leaves[1].grad, rtol=1e-12)
 
 
 def test_reinforce_learns_a_best_action_that_depends_on_the_state():

@@ -53,7 +53,7 @@ def test_pbest_covers_the_elite(n, p, elite):
 
 def cross(parent, donor, CR, repair="midpoint", bounds=(-100, 100), seed=0, copies=1):
     pop = population_of([parent, donor, *[parent] * copies], repair=repair)
-    pop.trials["origin"], pop.trials["CR"] = 1, CR
+    pop.trials["origin"], pop.trials["CR"], pop.state.count_crossed = 1, CR, True
     breed(pop, meter_of(len(parent), bounds), stream(seed), 0, copies)
     return pop.u[:copies, : len(parent)], pop.trials["crossed"][:copies]
 

@@ -30,7 +30,7 @@ class LSRTDE(Shrinking):
 
     def run(self, meter: Meter, rng: Stream) -> None:
         new = self.start(meter, rng, archive_rate=2.0)  # the archive's rows hold `top` and its newcomers
-        n = new.state.n
+        n, new.state.count_crossed = new.state.n, True
         top = new._replace(state=new.state.copy(), members=np.tile(new.members, 2))
         top.members["row"] += np.repeat([n, 2 * n], n).astype(np.int32)
         new.x[n : 2 * n] = new.x[:n]

@@ -115,9 +115,9 @@ class RLDE(Learned, Refining):
         recent = new_trajectory(self._period or 1000)
         while remaining(meter):
             evolve(pop, meter, rng, episode, policy, recent)
-            if learner and episode.plan.generation % len(recent.rewards) == 0:
+            if learner and episode.plan["generation"] % len(recent.rewards) == 0:
                 learner.update(recent)
-            if episode.plan.refine_now:
+            if episode.plan["refine_now"]:
                 self.refine(pop, meter, rng)
 
     def learner(self, policy: Floats) -> "Reinforce":

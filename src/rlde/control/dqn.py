@@ -42,5 +42,5 @@ class DQN:
         with torch.no_grad():
             target = reward + discount * self.target(following).amax(dim=1, keepdim=True)
         loss = torch.nn.functional.mse_loss(self.network(state).gather(1, action.long()), target)
-        self.network.descend(loss)
+        self.network.descend(loss, np.ones(()))
         return float(loss.detach())

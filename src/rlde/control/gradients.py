@@ -1,9 +1,11 @@
 """The torch side of a flat network: a differentiable forward pass, and Adam."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch.optim.adam import adam
 
@@ -30,9 +32,9 @@ class Trainable:
         self.flat, self.rate = torch.from_numpy(weights), rate
         shapes = [shape for n, m in pairwise(sizes) for shape in ((n, m), (m,))]
         lengths = [torch.Size(shape).numel() for shape in shapes]
-        *parts, rest = self.flat.split([*lengths, len(weights) - sum(lengths)])
+        parts = self.flat[: sum(lengths)].split(lengths)
         self.layers = [part.view(shape).detach().requires_grad_() for part, shape in zip(parts, shapes, strict=True)]
-        self.extra = rest.detach().requires_grad_()  # what follows the network in `weights`
+        self.extra = weights[sum(lengths) :]  # what follows the network
         self.moments = [torch.zeros_like(self.flat)], [torch.zeros_like(self.flat)]
         self.steps = [torch.zeros(())]
 
@@ -41,14 +43,17 @@ class Trainable:
             x = torch.addmm(self.layers[k + 1], x.relu() if k else x, self.layers[k])
         return x
 
-    def descend(self, loss: torch.Tensor, max_norm: float | None = None) -> None:
-        """One step of Adam. Its functional form spares the optimiser class's slow import of the compiler."""
-        parts = torch.autograd.grad(loss, [*self.layers, self.extra], materialize_grads=True)
-        gradient = torch.cat([part.view(-1) for part in parts])
-        if max_norm:
-            gradient *= max_norm / max(float(gradient.norm()), max_norm)
+    def descend(self, outputs: torch.Tensor, slope: Floats, *extra: Floats, max_norm: float = math.inf) -> None:
+        """One step of Adam, given the loss's slopes along `outputs` and along `self.extra`.
+
+        Adam's functional form spares the optimiser class's slow import of the compiler.
+        """
+        parts = torch.autograd.grad(outputs, self.layers, torch.from_numpy(slope))
+        gradient = np.concatenate([*(part.numpy() for part in parts), *extra], axis=None)
+        if (norm := math.sqrt(np.square(gradient).sum())) > max_norm:
+            gradient *= max_norm / norm
         adam(
-            [self.flat], [gradient], *self.moments, [], self.steps, fused=True, lr=self.rate,
+            [self.flat], [torch.from_numpy(gradient)], *self.moments, [], self.steps, fused=True, lr=self.rate,
             beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=0.0, amsgrad=False, maximize=False,
         )  # fmt: skip
 

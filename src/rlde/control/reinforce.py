@@ -1,4 +1,9 @@
-"""REINFORCE (RL-DE, Eqs. 28–30), for training and for fine-tuning during a run."""
+"""REINFORCE (RL-DE, Eqs. 28–30), for training and for fine-tuning during a run.
+
+Torch differentiates the network. The Gaussian's own score has a closed form, which halves a step's time.
+"""
+
+import math
 
 import numpy as np
 import torch
@@ -24,8 +29,20 @@ def advantages(rewards: Floats, gamma: float, floor: float = 1e-12) -> Floats:
     """
     returns = rewards.copy()
     _discount(returns, gamma)
-    returns -= returns.mean(axis=0 if len(returns) > 1 else 1, keepdims=True)
-    return returns / (np.sqrt(np.vdot(returns, returns) / returns.size) + floor)
+    returns -= returns.mean(axis=0) if len(returns) > 1 else returns.sum() / returns.size
+    return returns / (math.sqrt(np.vdot(returns, returns) / returns.size) + floor)
+
+
+@kernel
+def score(outputs: Floats, log_sigma: Floats, actions: Floats, advantage: Floats, temperature: float) -> None:
+    """Replace the network's outputs and log σ by the slopes along them of the mean of −advantage · log π."""
+    for k in range(ACTIONS):
+        sigma, log_sigma[k] = math.exp(log_sigma[k]), 0.0
+        for t in range(len(outputs)):
+            mean, weight = 1 / (1 + math.exp(-outputs[t, k] / temperature)), advantage[t] / len(outputs)
+            z = (actions[t, k] - mean) / sigma
+            outputs[t, k] = -weight * z / sigma * mean * (1 - mean) / temperature
+            log_sigma[k] += weight * (1 - z * z)
 
 
 class Reinforce:
@@ -36,20 +53,17 @@ class Reinforce:
     def __init__(self, policy: Floats, rate: float, gamma: float) -> None:
         self.network, self.gamma = Trainable(policy, SIZES, rate), gamma
 
-    def surprise(self, states: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
-        """−log π, but for a constant."""
-        mean, log_sigma = self.network(states).sigmoid(), self.network.extra
-        deviation = (actions - mean) / log_sigma.exp()
-        return torch.add(log_sigma, deviation * deviation, alpha=0.5)
+    def score(self, outputs: Floats, log_sigma: Floats, actions: Floats, advantage: Floats) -> None:
+        score(outputs, log_sigma, actions, advantage, 1.0)
 
     def update(self, *trajectories: Trajectory) -> None:
-        states, actions, rewards = (np.array(parts) for parts in zip(*trajectories, strict=True))
-        advantage = torch.from_numpy(advantages(rewards, self.gamma, self.floor).reshape(-1) / rewards.size)
+        states, actions, rewards = map(np.array, zip(*trajectories, strict=True))
+        advantage = advantages(rewards, self.gamma, self.floor)
         with learning():
-            surprise = self.surprise(
-                torch.from_numpy(states.reshape(-1, STATES)), torch.from_numpy(actions.reshape(-1, ACTIONS))
-            )
-            self.network.descend((advantage @ surprise).sum(), max_norm=1.0)
+            outputs = self.network(torch.from_numpy(states.reshape(-1, STATES)))
+            slopes = outputs.numpy(force=True).copy(), self.network.extra.copy()
+            self.score(*slopes, actions.reshape(-1, ACTIONS), advantage.ravel())
+            self.network.descend(outputs, *slopes, max_norm=1.0)
 
 
 class ReleasedReinforce(Reinforce):
@@ -60,6 +74,6 @@ class ReleasedReinforce(Reinforce):
     def __init__(self, policy: Floats, rate: float, gamma: float) -> None:
         self.network, self.gamma = Residual(policy, released.SIZES, rate), gamma
 
-    def surprise(self, states: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
-        mean = (self.network(states) / released.TEMPERATURE).sigmoid()
-        return 0.5 * ((actions.clip(0, 1) - mean) / self.network.extra.detach().exp()).square()
+    def score(self, outputs: Floats, log_sigma: Floats, actions: Floats, advantage: Floats) -> None:
+        score(outputs, log_sigma, actions.clip(0, 1), advantage, released.TEMPERATURE)
+        log_sigma[:] = 0.0

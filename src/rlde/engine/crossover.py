@@ -5,7 +5,7 @@ import math
 from rlde.engine.meter import LOWER, TRIALS, UPPER, Meter, evaluate
 from rlde.engine.population import MIDPOINT, REDRAW, REFLECT, Population, anywhere
 from rlde.numerics.arrays import WIDTH
-from rlde.numerics.compiler import kernel, private
+from rlde.numerics.compiler import inline, kernel, private
 from rlde.numerics.elementary import maximum, minimum
 from rlde.numerics.lanes import Lanes, count, iota, load, store, where
 from rlde.numerics.random import Stream, below, coarse_lanes
@@ -13,22 +13,24 @@ from rlde.numerics.random import Stream, below, coarse_lanes
 
 @private
 def _repair(rule: int, u: Lanes, parent: Lanes, lower: Lanes, upper: Lanes, rng: Stream) -> Lanes:
+    """Done for every coordinate: a test of which need it would cost as much, and mispredict."""
     bound = minimum(maximum(u, lower), upper)
     if rule == MIDPOINT:
         mended = 0.5 * (bound + parent)
     elif rule == REFLECT:
         mended = minimum(maximum(bound + (bound - u), lower), upper)
-    elif rule == REDRAW:
+    elif rule == REDRAW and count(u == bound) < WIDTH:
         mended = anywhere(rng, lower, upper)
     else:
         mended = bound
     return where(u == bound, u, mended)
 
 
-@kernel
+@inline
 def breed(pop: Population, meter: Meter, rng: Stream, first: int, end: int) -> None:
     """Write the points of these trials into `pop.u`."""
     x, stride, dimension = pop.x, pop.x.shape[1], meter.tally.dimension
+    rule = pop.state.repair
     for i in range(first, end):
         trial = pop.trials[i]
         CR, w1, w2, w3 = trial.CR, trial.w1, trial.w2, trial.w3
@@ -40,14 +42,13 @@ def breed(pop: Population, meter: Meter, rng: Stream, first: int, end: int) -> N
             v += w2 * (load(x, a2 + j) - load(x, b2 + j))
             if w3 != 0.0:
                 v += w3 * (load(x, trial.a3 * stride + j) - load(x, trial.b3 * stride + j))
-            taken = ((coarse_lanes(rng) < CR) | (index == forced)) & (index < dimension)
+            draw = where(index == forced, -1.0, coarse_lanes(rng))
             parent = load(x, own + j)
-            u = where(taken, v, parent)
             lower, upper = load(meter.points, LOWER * stride + j), load(meter.points, UPPER * stride + j)
-            if count((u < lower) | (u > upper)):
-                u = _repair(pop.state.repair, u, parent, lower, upper, rng)
-            store(pop.u, i * stride + j, u)
-            crossed, index = crossed + count(taken), index + WIDTH
+            store(pop.u, i * stride + j, _repair(rule, where(draw < CR, v, parent), parent, lower, upper, rng))
+            if pop.state.count_crossed:
+                crossed += count(draw < where(index < dimension, CR, 0.0))
+            index += WIDTH
         trial.crossed = crossed
 
 

@@ -22,7 +22,7 @@ TRIAL = structure(
     **dict.fromkeys(("parent", "origin", "a1", "b1", "a2", "b2", "a3", "b3"), "u4"),
     rank="u4",  # of the member that it replaces if accepted
     strategy="u4",
-    crossed="u4",  # coordinates taken from the mutant
+    crossed="u4",  # coordinates taken from the mutant, if the state asks for that
 )
 _STATE = structure(
     n="i8",  # members alive
@@ -32,6 +32,7 @@ _STATE = structure(
     archive_rate="f8",
     archive_winners="?",
     repair="i8",
+    count_crossed="?",
     accepted="i8",  # trials of the last generation
 )
 

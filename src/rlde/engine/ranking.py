@@ -4,6 +4,7 @@ from rlde.numerics.arrays import Records, structure
 from rlde.numerics.compiler import kernel, private
 
 MEMBER = structure(f="f8", row="i4", changed="i4")
+_RUN = 16  # shorter merges would spend their time on mispredicted branches
 
 
 @private
@@ -21,15 +22,24 @@ def _merge(left: Records, right: Records, out: Records) -> None:
         out[k] = right[k]
 
 
+@private
+def _sort_by_counting(run: Records, out: Records) -> None:
+    """A member's place is the number that go before it. Of equals, the later goes first."""
+    for i in range(len(run)):
+        place = 0
+        for j in range(len(run)):
+            place += (run[j].f < run[i].f) | ((run[j].f == run[i].f) & (j > i))
+        out[place] = run[i]
+
+
 @kernel
 def rerank(members: Records, spare: Records) -> None:
     """Sort the members marked as changed, and merge them with the rest. `spare` is twice as long."""
     kept, n = 0, 0
-    for i in range(len(members)):
-        changed = members[i].changed
-        members[i].changed = 0
-        spare[n] = members[i]
-        members[kept] = members[i]
+    for member in members:
+        f, row, changed = member.f, member.row, member.changed
+        spare[n].f, spare[n].row, spare[n].changed = f, row, 0
+        members[kept].f, members[kept].row, members[kept].changed = f, row, 0
         kept, n = kept + 1 - changed, n + changed
     merge_in(members, kept, spare, n)
 
@@ -37,7 +47,9 @@ def rerank(members: Records, spare: Records) -> None:
 @kernel
 def merge_in(members: Records, kept: int, spare: Records, n: int) -> None:
     """Add the first n of `spare` to the first `kept` of `members`, which are in order."""
-    fresh, other, width = spare[:n], spare[n : 2 * n], 1
+    other, fresh, width = spare[:n], spare[n : 2 * n], _RUN
+    for start in range(0, n, _RUN):
+        _sort_by_counting(other[start : start + _RUN], fresh[start:])
     while width < n:
         for start in range(0, n, 2 * width):
             _merge(fresh[start : start + width], fresh[start + width : start + 2 * width], other[start:])

@@ -9,6 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from rlde.engine.meter import LOWER, REFINEMENT, UPPER, Meter, evaluate
 from rlde.numerics.arrays import Floats
+from rlde.numerics.compiler import kernel
 
 _STEP = 1e-8  # SciPy's own for L-BFGS-B
 _ROOM = 2**20  # numbers in one batch of probes, which is a whole gradient up to 1,000 dimensions
@@ -19,41 +20,48 @@ class _Stop(Exception):
     """The budget is spent, or there is no finite slope to follow."""
 
 
+@kernel
+def _differences(meter: Meter, x: Floats, probes: Floats, values: Floats, best: Floats, gradient: Floats) -> float:
+    """The value at x, and its one-sided differences; NaN if any is not finite or not paid for.
+
+    `best` keeps the best point seen, followed by its value. Probe 0 is x, and probe k moves along axis k − 1.
+    """
+    n, lower, upper = len(x), meter.points[LOWER], meter.points[UPPER]
+    for j in range(n):
+        if not math.isfinite(x[j]):
+            return math.nan
+        x[j] = min(max(x[j], lower[j]), upper[j])
+        step = max(_STEP, 1e3 * np.spacing(abs(x[j])))
+        gradient[j] = x[j] + step if x[j] + step <= upper[j] else max(x[j] - step, lower[j])  # where it moves to
+    values[:] = math.inf
+    for first in range(0, n + 1, len(probes)):
+        found = values[first : first + len(probes)]
+        for i in range(len(found)):
+            for j in range(n):
+                probes[i, j] = gradient[j] if j == first + i - 1 else x[j]
+        evaluate(meter, probes, found, REFINEMENT)
+        for i, value in enumerate(found):
+            for j in range(n + 1 if value < best[n] else 0):
+                best[j] = probes[i, j] if j < n else value
+    for j in range(n):
+        gradient[j] = 0.0 if gradient[j] == x[j] else (values[j + 1] - values[0]) / (gradient[j] - x[j])
+        if not math.isfinite(gradient[j]):
+            return math.nan
+    return values[0]
+
+
 def refine(meter: Meter, start: Floats, iterations: int, tolerance: float) -> tuple[Floats, float]:
     """The best point that the descent saw, and its value."""
-    lower, upper = meter.row(LOWER), meter.row(UPPER)
-    best, least = start, math.inf
-    every_axis = np.arange(len(start))
-    batches = np.array_split(np.arange(-1, len(start)), math.ceil(len(start) * (len(start) + 1) / _ROOM))
+    n, best = len(start), np.append(start, math.inf)
+    probes, values = np.empty((min(n + 1, _ROOM // n + 1), n)), np.empty(n + 1)
 
     def value_and_gradient(x: Floats) -> tuple[float, Floats]:
-        nonlocal best, least
-        if not np.isfinite(x).all():
+        gradient = np.empty(n)
+        if math.isnan(f := _differences(meter, x.copy(), probes, values, best, gradient)):
             raise _Stop
-        x = np.minimum(np.maximum(x, lower), upper)
-        step = np.maximum(_STEP, 1e3 * np.spacing(np.abs(x)))
-        moved = np.where(x + step <= upper, x + step, np.maximum(x - step, lower))
-        values = np.full(len(x) + 1, math.inf)
-        for axes in batches:  # the axis −1 stands for x itself
-            probes = np.where(axes[:, None] == every_axis, moved, x)
-            found = values[axes[0] + 1 : axes[-1] + 2]
-            evaluate(meter, probes, found, REFINEMENT)
-            if found[k := found.argmin()] < least:
-                best, least = probes[k], float(found[k])
-        with np.errstate(all="ignore"):
-            gradient = np.where(moved == x, 0.0, (values[1:] - values[0]) / (moved - x))
-        if not np.isfinite(gradient).all():
-            raise _Stop
-        return values[0], gradient
+        return f, gradient
 
     with contextlib.suppress(_Stop), _BLAS.limit(limits=1):
-        options = {"maxiter": iterations, "gtol": tolerance}
-        minimize(
-            value_and_gradient,
-            start,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=Bounds(lower, upper),
-            options=options,
-        )
-    return best, least
+        options, box = {"maxiter": iterations, "gtol": tolerance}, Bounds(meter.row(LOWER), meter.row(UPPER))
+        minimize(value_and_gradient, start, jac=True, method="L-BFGS-B", bounds=box, options=options)
+    return best[:n], float(best[n])

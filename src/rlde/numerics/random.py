@@ -41,8 +41,8 @@ def uniform(rng: Stream) -> float:
 
 @inline
 def below(rng: Stream, n: int) -> Any:
-    """One of 0, …, n − 1, for n < 2³¹."""
-    return np.int64(bits(rng) >> np.uint64(32)) * n >> 32
+    """One of 0, …, n − 1, for n < 2³¹. Unsigned arithmetic shows the compiler that the index is not negative."""
+    return np.int64((bits(rng) >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
 
 
 @private
