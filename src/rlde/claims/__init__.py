@@ -1,0 +1,1 @@
+"""The papers' claims as data, and the verdict that studies give on each."""

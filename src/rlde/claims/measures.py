@@ -1,0 +1,105 @@
+"""The measures that claims are stated in. Each works on many draws of the runs at once.
+
+`Runs` holds an array of draws × problems × seeds for each algorithm, the claim's own first.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from rlde.analysis.change import relative_change
+from rlde.analysis.ranks import signed_rank_p, signed_rank_sum
+from rlde.analysis.samples import rank_sum_test, welch_p
+from rlde.analysis.scores import points_2021, wins_2022
+from rlde.analysis.verdicts import ALPHA, resolved
+
+Runs = list[np.ndarray]
+Scores = tuple[np.ndarray, np.ndarray]  # both draws × the other algorithms: the value, and the lead over each
+
+
+class Measure(NamedTuple):
+    name: str
+    compute: Callable[[Runs], Scores]
+    form: str  # of its values
+    quantity: str = "error"  # the column of the runs that it reads
+    lead: str = ""  # the form of its leads, where they count something else
+
+
+def _means(runs: Runs) -> np.ndarray:
+    return resolved(np.stack([np.sort(each).mean(axis=-1) for each in runs], axis=-1))
+
+
+def _standing(scores: np.ndarray, sign: int) -> Scores:
+    """From a score for each algorithm; `sign` is 1 where a higher one is better."""
+    return np.broadcast_to(scores[:, :1], scores[:, 1:].shape), sign * (scores[:, :1] - scores[:, 1:])
+
+
+def _mean_rank(runs: Runs) -> Scores:
+    return _standing(stats.rankdata(_means(runs), axis=-1).mean(axis=1), -1)
+
+
+def _first_places(runs: Runs) -> Scores:
+    means = _means(runs)
+    first = (means == means.min(axis=-1, keepdims=True)) & (means < means.max(axis=-1, keepdims=True))
+    return _standing(first.sum(axis=1), 1)
+
+
+def _gap(runs: Runs) -> Scores:
+    return _standing(_means(runs).mean(axis=1), -1)
+
+
+def _score_2021(parts: list[int], runs: Runs) -> Scores:
+    best = resolved(np.stack([each.min(axis=-1) for each in runs], axis=-1))
+    return _standing(points_2021(best, _means(runs))[1][parts].sum(axis=0), 1)
+
+
+def _score_2022(runs: Runs) -> Scores:
+    return _standing(wins_2022(runs), 1)
+
+
+def _change(runs: Runs) -> Scores:
+    means = _means(runs)
+    change = relative_change(means[..., 1:], means[..., :1]).mean(axis=1)
+    return change, change
+
+
+def _signed_rank(runs: Runs) -> Scores:
+    means = _means(runs)
+    gains = resolved(means[..., 1:] - means[..., :1])
+    lead, p = (np.apply_along_axis(test, 1, gains) for test in (signed_rank_sum, signed_rank_p))
+    return (p < ALPHA) & (lead > 0), lead
+
+
+def _welch(side: int, runs: Runs) -> Scores:
+    """The share of wins or of losses. As in RL-DE's paper, problems on which all tie do not count."""
+    means, spreads = _means(runs), [(resolved(each).std(axis=-1, ddof=1), each.shape[-1]) for each in runs]
+    gains = resolved(means[..., 1:] - means[..., :1])
+    p = np.stack([welch_p(gains[..., k], theirs, spreads[0]) for k, theirs in enumerate(spreads[1:])], axis=-1)
+    signs, decided = np.sign(gains) * (p < ALPHA), gains.any(axis=-1).sum(axis=1, keepdims=True)
+    return (signs == side).sum(axis=1) / np.maximum(decided, 1), signs.sum(axis=1)
+
+
+def _wins(runs: Runs) -> Scores:
+    tests = (rank_sum_test(runs[0], theirs) for theirs in runs[1:])
+    signs = np.stack([np.sign(a12 - 0.5) * (p < ALPHA) for p, a12 in tests], axis=-1)
+    return (signs > 0).sum(axis=1), signs.sum(axis=1)
+
+
+MEASURES = {
+    "mean_rank": Measure("mean rank", _mean_rank, ".2f"),
+    "first_places": Measure("first places", _first_places, ".0f"),
+    "signed_rank": Measure("of these rivals beaten", _signed_rank, ".0%", lead="R+ − R− = {:.0f}"),
+    "welch_wins": Measure("of functions won", partial(_welch, 1), ".0%", lead="wins − losses = {:.0f}"),
+    "welch_losses": Measure("of functions lost", partial(_welch, -1), ".0%", lead="wins − losses = {:.0f}"),
+    "wins": Measure("wins against a rival", _wins, ".1f", lead="wins − losses = {:.0f}"),
+    "change": Measure("change in error", _change, ".1%"),
+    "load": Measure("rivals' extra load", _change, ".1%", "load"),
+    "gap": Measure("gap", _gap, ".1%", "gap"),
+    "S1": Measure("S1", partial(_score_2021, [0]), ".1f"),
+    "S2": Measure("S2", partial(_score_2021, [1]), ".1f"),
+    "S21": Measure("S21", partial(_score_2021, [0, 1]), ".1f"),
+    "S22": Measure("score", _score_2022, ",.0f", "standing"),
+}
