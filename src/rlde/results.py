@@ -1,4 +1,7 @@
-"""A study's folder: `runs.parquet` holds a row a run, and `study.json` says what the study is."""
+"""A study's folder: `runs.parquet` holds a row a run, and `study.json` says what the study is.
+
+A compact study's runs have no curves, and `curves.parquet` summarises those for each cell.
+"""
 
 import json
 import os
@@ -19,7 +22,7 @@ if TYPE_CHECKING:  # workers write rows, and should not pay for pandas
     from pandas import DataFrame
 
 FORMAT_VERSION = 1
-RECORD_FILE, RUNS_FILE = "study.json", "runs.parquet"
+RECORD_FILE, RUNS_FILE, CURVES_FILE = "study.json", "runs.parquet", "curves.parquet"
 
 SCHEMA = pa.schema(
     [
@@ -119,15 +122,24 @@ class StudyRecord(Settings):
     design: Design = "comparison"
     arms: dict[str, Arm] = Field(default={})  # by label, unless it is a plain comparison
     search: SearchRecord | None = None  # whose winner this study checks
+    machine: str = ""  # the kind of processor and the libraries that made its runs, if they are known
 
 
 @dataclass(frozen=True)
 class Study:
     record: StudyRecord
     runs: "DataFrame"
+    curves: "DataFrame | None" = None  # of a compact study: a row a cell, with its `dimension`
 
 
-def write_study(folder: str | os.PathLike[str], record: StudyRecord, table: pa.Table) -> None:
+def write_study(
+    folder: str | os.PathLike[str], record: StudyRecord, table: pa.Table, curves: pa.Table | None = None
+) -> None:
+    if curves is not None:
+        with replacing(Path(folder, CURVES_FILE)) as scratch:
+            floats = [f"{field.name}.list.element" for field in curves.schema if field.type == pa.list_(pa.float64())]
+            options = {"use_dictionary": False, "use_byte_stream_split": floats, "compression_level": 19}
+            pq.write_table(curves.replace_schema_metadata(SCHEMA.metadata), scratch, compression="zstd", **options)
     with replacing(Path(folder, RUNS_FILE)) as scratch:
         pq.write_table(table.select(SCHEMA.names).cast(SCHEMA), scratch, compression="zstd")
     with replacing(Path(folder, RECORD_FILE)) as scratch:
@@ -138,20 +150,25 @@ def write_study(folder: str | os.PathLike[str], record: StudyRecord, table: pa.T
 def read_study(folder: str | os.PathLike[str]) -> Study:
     try:
         fields = json.loads(Path(folder, RECORD_FILE).read_text(encoding="utf-8"))
-        with pq.ParquetFile(Path(folder, RUNS_FILE)) as file:
-            table = file.read()
+        tables = {RUNS_FILE: _read(Path(folder, RUNS_FILE))}
+        if tables[RUNS_FILE]["curve"].null_count and Path(folder, CURVES_FILE).is_file():
+            tables[CURVES_FILE] = _read(Path(folder, CURVES_FILE))
         if not isinstance(fields, dict):
             raise ValueError(f"{RECORD_FILE} holds no record")
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the study in {folder}: {error}") from None
-    versions = {
-        RECORD_FILE: str(fields.pop("format_version", "none")),
-        RUNS_FILE: (table.schema.metadata or {}).get(b"format_version", b"none").decode(),
+    versions = {RECORD_FILE: str(fields.pop("format_version", "none"))} | {
+        name: (table.schema.metadata or {}).get(b"format_version", b"none").decode() for name, table in tables.items()
     }
     for name, version in versions.items():
         if version != str(FORMAT_VERSION):
             raise InputError(f"{Path(folder, name)} has format version {version}, not {FORMAT_VERSION}.")
-    return Study(StudyRecord(**fields), table.to_pandas())
+    return Study(StudyRecord(**fields), *(table.to_pandas() for table in tables.values()))
+
+
+def _read(path: Path) -> pa.Table:
+    with pq.ParquetFile(path) as file:
+        return file.read()
 
 
 def find_studies(folder: str | os.PathLike[str]) -> list[Path]:

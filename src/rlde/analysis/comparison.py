@@ -23,6 +23,7 @@ class Comparison:
     means: pd.DataFrame  # compared problems × labels
     runs: pd.DataFrame  # the study's rows behind `errors`, in the same order
     finished: pd.DataFrame  # all its rows at this dimension that have a finite error
+    curves: pd.DataFrame | None  # a compact study's summaries of the compared cells' curves
 
 
 def problem_name(function: int | str, variant: str) -> str:
@@ -74,6 +75,8 @@ def _compare(study: Study, dimension: int) -> Comparison:
         pd.Index(record.labels, name="label"),
     )
     kept = runs.reindex(plan[compared.repeat(len(record.seeds))]).reset_index()
-    return Comparison(
-        dimension, cells, errors[compared], means.loc[problems, labels & problems.any()], kept, runs.reset_index()
-    )
+    curves = study.curves
+    if curves is not None:
+        curves = curves[curves["dimension"] == dimension].set_index(CELL).reindex(errors.index[compared])
+    means = means.loc[problems, labels & problems.any()]
+    return Comparison(dimension, cells, errors[compared], means, kept, runs.reset_index(), curves)

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from rlde.analysis.change import relative_change
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.ranks import ranks, signed_rank_p
+from rlde.analysis.ranks import ranks, signed_rank_p, signed_rank_sum
 from rlde.analysis.verdicts import holm, verdicts
 from rlde.results import Arm
 
@@ -41,7 +40,6 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
         picks = generator.integers(len(labels), size=(DRAWS, len(labels)))
         low, high = np.quantile(np.take_along_axis(redrawn.mean(axis=0), picks, axis=1).mean(axis=1), [0.025, 0.975])
         by_problem, by_training = changes.mean(axis=1), changes.mean(axis=0)
-        decided = by_problem[by_problem != 0]
         rows[name] = {
             "is_base": ours == bases,
             "change": changes.mean(),
@@ -51,7 +49,7 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
             "least": by_training.min(),
             "most": by_training.max(),
             "p": signed_rank_p(by_problem),
-            "direction": -np.sign(decided) @ stats.rankdata(np.abs(decided)),
+            "direction": -signed_rank_sum(by_problem),
         }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
     if table.empty:

@@ -45,20 +45,26 @@ def signed_rank_p(differences: np.ndarray) -> float:
     return min(1.0, 2 * np.mean(signs @ ranked <= min(ranked[decided > 0].sum(), ranked[decided < 0].sum())))
 
 
+def signed_rank_sum(differences: np.ndarray) -> float:
+    """R+ − R−."""
+    decided = differences[differences != 0]
+    return np.sign(decided) @ stats.rankdata(np.abs(decided))
+
+
 def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Wilcoxon's two-sided test, a row a rival. `r_plus` sums the ranks where the reference is better."""
     settled = pd.DataFrame(resolved(means), columns=means.columns)
     rows = {}
     for rival in means.columns.drop(reference):
         gains = resolved(settled[rival] - settled[reference])
-        decided = gains[gains != 0]
-        ranked = stats.rankdata(np.abs(decided))
+        decided, lead = np.count_nonzero(gains), signed_rank_sum(gains)
+        total = decided * (decided + 1) / 2
         rows[rival] = {
             "lower": (gains > 0).sum(),
             "equal": (gains == 0).sum(),
             "higher": (gains < 0).sum(),
-            "r_plus": ranked[decided > 0].sum(),
-            "r_minus": ranked[decided < 0].sum(),
+            "r_plus": (total + lead) / 2,
+            "r_minus": (total - lead) / 2,
             "p": signed_rank_p(gains),
         }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")

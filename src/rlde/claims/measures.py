@@ -25,7 +25,7 @@ class Measure(NamedTuple):
     compute: Callable[[Runs], Scores]
     form: str  # of its values
     quantity: str = "error"  # the column of the runs that it reads
-    lead: str = ""  # the form of its leads, where they count something else
+    lead: str = ""  # what its leads count, if not the same
 
 
 def _means(runs: Runs) -> np.ndarray:
@@ -91,10 +91,10 @@ def _wins(runs: Runs) -> Scores:
 MEASURES = {
     "mean_rank": Measure("mean rank", _mean_rank, ".2f"),
     "first_places": Measure("first places", _first_places, ".0f"),
-    "signed_rank": Measure("of these rivals beaten", _signed_rank, ".0%", lead="R+ − R− = {:.0f}"),
-    "welch_wins": Measure("of functions won", partial(_welch, 1), ".0%", lead="wins − losses = {:.0f}"),
-    "welch_losses": Measure("of functions lost", partial(_welch, -1), ".0%", lead="wins − losses = {:.0f}"),
-    "wins": Measure("wins against a rival", _wins, ".1f", lead="wins − losses = {:.0f}"),
+    "signed_rank": Measure("of these rivals beaten", _signed_rank, ".0%", lead=", in R+ − R−"),
+    "welch_wins": Measure("of functions won", partial(_welch, 1), ".0%", lead=", in wins − losses"),
+    "welch_losses": Measure("of functions lost", partial(_welch, -1), ".0%", lead=", in wins − losses"),
+    "wins": Measure("wins against a rival", _wins, ".1f", lead=", in wins − losses"),
     "change": Measure("change in error", _change, ".1%"),
     "load": Measure("rivals' extra load", _change, ".1%", "load"),
     "gap": Measure("gap", _gap, ".1%", "gap"),

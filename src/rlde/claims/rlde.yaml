@@ -65,7 +65,7 @@ claims:
     {says: "RL-DE's machine loads are lower than jSO's and SHADE's", source: Table 17, table: load_printed,
      studies: [rlde_jobshop], variant: printed, measure: load, field: [jSO, SHADE]}
   - {<<: *load, says: "The same, with a working decoder", variant: earliest_finish, table: load_earliest_finish}
-  - {<<: *gap, says: "Constraint programming beats RL-DE on MK01–08", studies: [rlde_jobshop_solvers, rlde_jobshop],
+  - {<<: *gap, says: "CP beats RL-DE on MK01–08 (ours has 60 s, not 300)", studies: [rlde_jobshop_solvers, rlde_jobshop],
      variant: earliest_finish, table: makespan_earliest_finish, of: CP-SAT, field: [RL-DE], printed: 0.0143}
   - {says: RL-DE is 11 times as fast as the MILP, source: section 5.4.2, table: makespan_earliest_finish,
      studies: [rlde_jobshop_solvers], untestable: "It sets the authors' Python program against a 30-minute limit on Gurobi."}

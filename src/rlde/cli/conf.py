@@ -36,7 +36,9 @@ def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tup
             values[key] = value
     with initialize_config_dir(str(CONF), version_base="1.3"):
         config = _plain(compose(primary, selections))
-    smaller = config.pop("quick")
+    smaller, stored = config.pop("quick"), config.pop("stored", {})
+    if overrides.get("profile") == "stored":
+        values = {key: value for key, value in stored.items() if key not in overrides} | values
     if overrides.get("profile") in ("quick", "smoke"):  # an experiment's own stand-ins, unless the user chose
         config |= {key: smaller[key] for key in ("suite", "seeds") if key in smaller and key not in overrides}
     return config, values

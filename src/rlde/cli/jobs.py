@@ -12,7 +12,9 @@ from rlde.algorithms.own import Own
 from rlde.cli.output import STUDY_FILES, claim, exhibits
 from rlde.cli.overrides import Overrides
 from rlde.experiments.plan import Plan
+from rlde.experiments.pool import is_local
 from rlde.experiments.record import record_of
+from rlde.experiments.replay import machine
 from rlde.experiments.runner import run_study
 from rlde.files import replacing
 from rlde.results import Study, StudyRecord, write_study
@@ -23,7 +25,7 @@ BEST = "best.yaml"
 def evaluate(plan: Plan, record: StudyRecord, output: Path, executor: Executor) -> bool:
     """Run a study into a folder. False if a cell failed."""
     runs, failures = run_study(plan, executor)
-    write_study(output, record, runs)
+    write_study(output, record.changed(machine=machine() if is_local(executor) else ""), runs)
     if failures:
         traceback.print_exception(failures[0].error)
         causes: dict[str, list[str]] = {}

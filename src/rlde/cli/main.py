@@ -29,11 +29,20 @@ COMMANDS = {
     ),
     "train": ("train policies", ["profile=quick", "algorithm=rlde dimension=[10,30] epochs=20 output=DIR"]),
     "report": ("write the report of finished studies and outside results", ["DIR", "DIR1 DIR2 theirs.csv output=DIR3"]),
-    "export": ("write runs for IOHanalyzer or a competition", ["DIR", "DIR format=competition output=DIR2"]),
+    "export": (
+        "write runs for IOHanalyzer or a competition, or a compact copy of them",
+        ["DIR", "DIR format=competition output=DIR2", "DIR format=compact"],
+    ),
+    "replay": ("check that today's code gives a sample of stored runs again", ["results", "DIR cells=200 seed=2"]),
     "schedule": ("schedule a flexible job shop", ["FILE", "FILE seconds=10 seed=1 output=DIR"]),
     "ui": ("browse trainings and runs in MLflow, on 127.0.0.1", ["", "port=5001"]),
 }
-_MODULES = {"report": "stored", "export": "stored", "schedule": "schedule"}  # whose commands take paths too
+_MODULES = {
+    "report": "stored",
+    "export": "stored",
+    "replay": "stored",
+    "schedule": "schedule",
+}  # whose commands take paths too
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,20 +1,28 @@
-"""The commands that work on stored results: report and export."""
+"""The commands that work on stored results: report, export and replay."""
 
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from pydantic import DirectoryPath, Field
+
 from rlde.cli.jobs import write_report
-from rlde.cli.options import OUTPUTS, Output
-from rlde.cli.output import REPORT_FILES, claim
+from rlde.cli.options import OUTPUTS, Output, Studies
+from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim
 from rlde.cli.overrides import Overrides, parse
 from rlde.errors import InputError, unknown
-from rlde.exchange.merging import check_budgets, merged
+from rlde.exchange.compact import compact
+from rlde.exchange.merging import check_budgets, merged, ranked_against
 from rlde.exchange.reading import read_outside
 from rlde.exchange.writing import FORMATS
-from rlde.experiments.plan import Budget, Whole
+from rlde.experiments.plan import Budget, Seed, Whole
+from rlde.experiments.pool import cores
+from rlde.experiments.replay import replay_sample
 from rlde.files import replacing
 from rlde.reports.export import slug
-from rlde.results import Study, find_studies, read_study
+from rlde.results import CURVES_FILE, Study, find_studies, read_study, write_study
+from rlde.settings import Settings
 
 
 class Report(Output):
@@ -30,7 +38,14 @@ class Report(Output):
 
 
 class Export(Output):
-    format: Literal["iohanalyzer", "competition"] = "iohanalyzer"
+    format: Literal["iohanalyzer", "competition", "compact"] = "iohanalyzer"
+
+
+class Replay(Settings):
+    cells: Whole = Field(default=40, ge=1)
+    seed: Seed = 1  # of the sample
+    policy: DirectoryPath | None = None
+    workers: Whole = Field(default_factory=cores, ge=1)
 
 
 def report(words: list[str]) -> int:
@@ -39,10 +54,8 @@ def report(words: list[str]) -> int:
     given = job.model_dump(include={"label", "suite", "dimension", "max_evals", "runs"}, exclude_none=True)
     if (given or job.renumbered is not None) and not any(path.is_file() for path in paths):
         raise InputError(f"{next(iter(given), 'renumbered')} describes an outside file, and none is given.")
-    studies = []
-    for path in paths:
-        studies += read_outside(path, given, job.renumbered) if path.is_file() else _stored(path)
-    studies = merged(studies) if job.merge and len(paths) > 1 else list(map(check_budgets, studies))
+    sources = {path: read_outside(path, given, job.renumbered) if path.is_file() else _stored(path) for path in paths}
+    studies = _merged(sources) if job.merge and len(paths) > 1 else list(map(check_budgets, chain(*sources.values())))
     if job.reference:
         if not any(job.reference in study.record.labels for study in studies):
             raise unknown(
@@ -55,6 +68,13 @@ def report(words: list[str]) -> int:
     return 0
 
 
+def _merged(sources: dict[Path, list[Study]]) -> list[Study]:
+    """One folder of several studies, such as results/, lends the comparisons that fit the other sources."""
+    collections = [path for path, studies in sources.items() if path.is_dir() and len(studies) > 1]
+    others = [study for path, studies in sources.items() if [path] != collections for study in studies]
+    return ranked_against(sources[collections[0]], others) if len(collections) == 1 else merged(others)
+
+
 def export(words: list[str]) -> int:
     paths, overrides = _split(words, "export")
     job = Export(**overrides)
@@ -62,13 +82,31 @@ def export(words: list[str]) -> int:
     if len({study.record.name for study in studies}) < len(studies):
         raise InputError("Two of these studies have one name. Export them one at a time.")
     for study in studies:
-        files, folder = dict(FORMATS[job.format](study)), output / slug(study.record.name)
+        folder = output / slug(study.record.name)
+        if job.format == "compact":
+            if folder.resolve() in {found.resolve() for path in paths for found in find_studies(path)}:
+                raise InputError(f"{folder} would lose its runs' curves. Choose another output=.")
+            claim(folder, (*STUDY_FILES, CURVES_FILE))
+            write_study(folder, study.record, *compact(study))
+            continue
+        files = dict(FORMATS[job.format](study))
         claim(folder, files)
         for name, text in files.items():
             with replacing(folder / name) as scratch:
                 scratch.write_text(text, encoding="utf-8", newline="")
     print(output.resolve())
     return 0
+
+
+def replay(words: list[str]) -> int:
+    paths, overrides = _split(words, "replay")
+    job = Replay(**overrides)
+    studies = [study for path in paths for study in _stored(path)]
+    with Studies(workers=job.workers).pool() as pool:
+        policies = [*paths, *filter(None, [job.policy])]
+        outcome = replay_sample(studies, job.cells, job.seed, policies, pool)
+    print(*outcome.lines, sep="\n")
+    return 0 if outcome.holds else 1
 
 
 def _split(words: list[str], command: str) -> tuple[list[Path], Overrides]:
@@ -84,4 +122,6 @@ def _stored(path: Path) -> list[Study]:
 
 
 def _against(reference: str, study: Study) -> Study:
-    return Study(study.record.changed(reference=reference), study.runs) if reference in study.record.labels else study
+    return (
+        replace(study, record=study.record.changed(reference=reference)) if reference in study.record.labels else study
+    )

@@ -25,6 +25,24 @@ def merged(studies: Sequence[Study]) -> list[Study]:
     return [_merge(group) if len(group) > 1 else check_budgets(group[0]) for group in groups.values()]
 
 
+def ranked_against(collection: Sequence[Study], others: Sequence[Study]) -> list[Study]:
+    """Each of the others, merged with each comparison of the collection that was made on its terms."""
+    found = []
+    for study in merged(others):
+        suite, fitting, reasons = study.record.suite, [], []
+        for stored in (s for s in collection if s.record.suite == suite and s.record.design == "comparison"):
+            try:
+                both = _merge([study, stored])
+                fitting.append(Study(both.record.changed(name=f"{stored.record.name}_merged"), both.runs))
+            except InputError as error:
+                reasons.append(f"{stored.record.name}: {error}")
+        if not fitting:
+            why = " ".join(reasons) or f"The folder has none on {suite}. {_APART}"
+            raise InputError(f"No comparison fits {study.record.name}. {why}")
+        found += fitting
+    return found
+
+
 def check_budgets(study: Study) -> Study:
     if study.record.design == "comparison":
         for dimension, runs in study.runs.groupby("dimension"):

@@ -19,6 +19,7 @@ _EARLY = {"cec2013": [0.01], "cec2014": [0.01, 0.02, 0.03, 0.05], "cec2017": [0.
 
 def iohanalyzer(study: Study) -> Iterator[tuple[str, str]]:
     """One long CSV file, with a row for each checkpoint of each run."""
+    _need_curves(study)
     runs = study.runs.assign(function=(study.runs["function"].astype(str) + " " + study.runs["variant"]).str.strip())
     names = {"label": "algorithm", "seed": "run", "checkpoints": "evaluations", "curve": "error"}
     table = runs[["label", "function", "dimension", "seed", "checkpoints", "curve"]].rename(columns=names)
@@ -29,6 +30,7 @@ def competition(study: Study) -> Iterator[tuple[str, str]]:
     """A file a cell: a row for each of the competition's checkpoints, and a column a run."""
     if (name := study.record.suite) not in (*_EARLY, "cec2020", "cec2021", "cec2022"):
         raise InputError(f"{study.record.name} is on {study.record.suite_title}, which no competition has files for.")
+    _need_curves(study)
     stems = {label: re.sub(r"[^\w.+=-]+", "-", label)[:100].strip(".-") for label in study.record.labels}
     if len({stem.lower() for stem in stems.values()} - {""}) < len(stems):
         stems = {label: f"{stem}-{k}" for k, (label, stem) in enumerate(stems.items(), start=1)}
@@ -44,6 +46,11 @@ def competition(study: Study) -> Iterator[tuple[str, str]]:
         switches = "".join(str(int(switch in variant)) for switch in ("bias", "shift", "rot"))
         stem = f"{stems[label]}_({switches})" if variant else stems[label]
         yield f"{stem}_{function}_{dimension}.txt", pd.DataFrame(errors).to_csv(sep=" ", header=False, index=False)
+
+
+def _need_curves(study: Study) -> None:
+    if study.runs["curve"].isna().any():
+        raise InputError(f"{study.record.name} does not have each run's curve, which this format needs.")
 
 
 FORMATS = {"iohanalyzer": iohanalyzer, "competition": competition}

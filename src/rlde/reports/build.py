@@ -1,6 +1,6 @@
 """Studies in, a report out: one web page, and a file for each of its tables and figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -8,9 +8,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rlde.analysis.comparison import comparisons
+from rlde.analysis.comparison import Comparison, comparisons
 from rlde.files import replacing
-from rlde.reports import ladder, wording
+from rlde.reports import claims, ladder, wording
 from rlde.reports.canvas import render
 from rlde.reports.document import Block, Exhibit, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
@@ -58,9 +58,14 @@ _JOB_SHOP = {
 def write_report(studies: Sequence[Study], output: Path) -> Path:
     """Write `index.html`, `tables/` and `figures/` into `output`, and return the path of the page."""
     names: set[str] = set()
-    sections = [_section(study, output, names) for study in studies]
+    studies = sorted(studies, key=lambda study: claims.place(study.record.name))
+    compared = [(study.record, comparisons(study)) for study in studies]
+    sections = [_section(study, found, output, names) for study, (_, found) in zip(studies, compared, strict=True)]
     if steps := ladder.studies_of(studies):
-        sections.insert(0, _ladder_section(steps, output, names))
+        parts, facts = {"Step by step": ladder.blocks(steps)}, {"Studies": ", ".join(steps)}
+        sections.insert(0, _summary("rlde_ladder", ladder.TITLE, parts, ladder.stamp(steps), facts, output, names))
+    if parts := claims.parts(compared, names):
+        sections.insert(0, _summary("papers", claims.TITLE, parts, claims.STAMP, {}, output, names))
     templates = Environment(
         loader=PackageLoader("rlde.reports"),
         autoescape=True,
@@ -73,8 +78,8 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
     return page
 
 
-def _section(study: Study, output: Path, names: set[str]) -> dict[str, Any]:
-    record, compared = study.record, comparisons(study)
+def _section(study: Study, compared: list[Comparison], output: Path, names: set[str]) -> dict[str, Any]:
+    record = study.record
     name, parts, stamp_of = _claim(record.name, names), [], partial(Stamp.of, study=study)
     chosen = (
         _JOB_SHOP[record.design] if record.instances else {"Missing runs": accuracy.missing, **PARTS[record.design]}
@@ -85,11 +90,21 @@ def _section(study: Study, output: Path, names: set[str]) -> dict[str, Any]:
     return {"id": name, "title": record.title, "caveat": record.caveat, "facts": _facts(study), "parts": parts}
 
 
-def _ladder_section(studies: dict[str, Study], output: Path, names: set[str]) -> dict[str, Any]:
-    name, stamp = _claim("rlde_ladder", names), ladder.stamp(studies)
-    blocks = [_publish(block, lambda _: stamp, output, name, names) for block in ladder.blocks(studies)]
-    part = {"id": _claim(f"{name}--steps", names), "title": "Step by step", "blocks": blocks}
-    return {"id": name, "title": ladder.TITLE, "caveat": "", "facts": {"Studies": ", ".join(studies)}, "parts": [part]}
+def _summary(
+    key: str,
+    title: str,
+    parts: dict[str, Iterator[Block]],
+    stamp: Stamp,
+    facts: dict[str, str],
+    output: Path,
+    names: set[str],
+) -> dict[str, Any]:
+    """A section that draws on several studies."""
+    name, shown = _claim(key, names), []
+    for heading, part in parts.items():
+        blocks = [_publish(block, lambda _: stamp, output, name, names) for block in part]
+        shown.append({"id": _claim(f"{name}--{heading}", names), "title": heading, "blocks": blocks})
+    return {"id": name, "title": title, "caveat": "", "facts": facts, "parts": shown}
 
 
 def _publish(

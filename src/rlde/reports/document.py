@@ -20,6 +20,7 @@ class Cell:
     detail: str = ""  # a second, quieter line
     mark: Literal["", "best", "better", "worse", "absent"] = ""
     sign: str = ""  # a superscript
+    link: str = ""  # an anchor on the page
 
     def bold(self, condition: bool) -> "Cell":
         return replace(self, mark="best") if condition else self
@@ -29,6 +30,7 @@ class Cell:
 class Note:
     text: str
     warning: bool = False
+    link: str = ""  # an anchor on the page, for the details
 
 
 @dataclass(frozen=True, kw_only=True)

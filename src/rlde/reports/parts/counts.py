@@ -39,7 +39,7 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
 
     if record.summary:
         return
-    if least_rank_sum_p(seeds) >= ALPHA:
+    if least_rank_sum_p(seeds, seeds) >= ALPHA:
         yield Note(f"With {seeds} seeds the rank-sum test cannot reach p < {ALPHA}, so it finds only ties.")
     for each in tested:
         tests = rank_sum(each.errors, reference)

@@ -14,13 +14,13 @@ from rlde.results import StudyRecord
 
 
 def convergence(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
-    drawn = yield from usable("Convergence", having("curve", comparisons))
+    drawn = yield from usable("Convergence", [e for e in comparisons if e.curves is not None or having("curve", [e])])
     if negative := [each for each in drawn if (each.means < 0).any(axis=None)]:
         yield Note(f"Convergence is left out at {dimensions(negative)}: a logarithmic scale has no negative errors.")
         drawn = [each for each in drawn if not (each.means < 0).any(axis=None)]
     all_styles, runs = pens(record.labels, record.reference), count(len(record.seeds), "run")
     for each in drawn:
-        curves = summarise_curves(each.runs)
+        curves = summarise_curves(each.runs) if each.curves is None else each.curves
         styles = {label: all_styles[label] for label in each.means}
         problems = featured_problems(each.means, record.curve_functions)
         legend = f"The best error so far over {runs}; errors below 1e-8 are drawn at 1e-8."

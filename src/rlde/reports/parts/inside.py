@@ -11,13 +11,13 @@ from rlde.analysis.cost import budget_shares
 from rlde.conventions import PURPOSES
 from rlde.reports import figures
 from rlde.reports.document import Block, Cell, Chart, Table
-from rlde.reports.parts.common import ABSENT, having
+from rlde.reports.parts.common import ABSENT
 from rlde.results import StudyRecord
 
 
 def inside(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     yield from spending(record, comparisons)
-    for each in [each for each in having("curve", comparisons) if not each.means.empty][:1]:
+    for each in [each for each in comparisons if not each.means.empty][:1]:
         yield from _decisions(record, each)
 
 
@@ -43,7 +43,7 @@ def _decisions(record: StudyRecord, comparison: Comparison) -> Iterator[Chart]:
     function, variant = problem = featured_problems(comparison.means, record.curve_functions)[0]
     runs = comparison.runs
     runs = runs[(runs["function"] == function) & (runs["variant"] == variant) & (runs["seed"] == record.seeds[0])]
-    controlled = {run.label: run for run in runs.itertuples() if run.decisions}
+    controlled = {run.label: run for run in runs.itertuples() if isinstance(run.decisions, list) and run.decisions}
     if controlled:
         run = controlled.get(record.reference) or next(iter(controlled.values()))
         yield Chart(

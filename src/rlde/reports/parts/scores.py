@@ -14,7 +14,7 @@ from rlde.results import StudyRecord
 def scores(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     if record.suite not in ("cec2021", "cec2022"):
         return
-    if record.summary or (record.suite == "cec2022" and len(having("curve", comparisons)) < len(comparisons)):
+    if record.summary or (record.suite == "cec2022" and len(having("settings", comparisons)) < len(comparisons)):
         yield Note("The score is left out: the outside results lack the runs' details that it needs.")
         return
     scored = yield from usable("Scoring", comparisons, algorithms=2)
