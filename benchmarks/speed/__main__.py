@@ -2,7 +2,7 @@
 
     python benchmarks/speed [PART ...]
 
-The parts are engine, functions, algorithms, interfaces, start, studies and reports. Run it on an idle machine.
+The parts are engine, functions, algorithms, interfaces, start, studies, reruns and reports. Use an idle machine.
 """
 
 import os
@@ -21,6 +21,7 @@ PARTS = {
     "interfaces": objectives.interfaces,
     "start": commands.start,
     "studies": commands.studies,
+    "reruns": commands.reruns,
     "reports": commands.reports,
 }
 

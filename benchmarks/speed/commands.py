@@ -53,16 +53,12 @@ def start():
 
 
 def studies():
-    """SEEDS in the environment lengthens the first study; each adds about 9 s on two workers."""
-
-    def run(home: str, line: str) -> float:
-        return wall(RLDE, "run", *line.split(), f"output={home}/out", RLDE_HOME=home)
-
+    """SEEDS in the environment lengthens the study; each adds about 8 s on two workers."""
     yield ["Path", "Measured", "Target"]
     line, times = f"{EIGHT} dimension=30 seeds={os.environ.get('SEEDS', 5)}", {}
     for workers in (1, 2):
         with tempfile.TemporaryDirectory() as home:
-            times[workers] = run(home, f"{line} workers={workers}")
+            times[workers] = _study(home, f"{line} workers={workers}")
             computing = _computing(home)
     yield [
         f"A study of {times[2]:.0f} s on two workers, over one",
@@ -70,11 +66,15 @@ def studies():
         "1.8× at ten minutes",
     ]
     yield ["Its start, cache, MLflow and report", f"{1 - computing / 2 / times[2]:.0%}", "10% at ten minutes"]
+
+
+def reruns():
+    yield ["A study of 3,024 tiny cells, without the report", "Measured", "Target"]
     with tempfile.TemporaryDirectory() as home:
         line = f"{EIGHT} suite=cec2013 dimension=all seeds=2 max_evals=100 report=false"
         line = line.replace("lsrtde]", "lsrtde,sade]")
-        run(home, line)
-        yield ["Rerunning a finished study of 3,024 cells, without the report", f"{run(home, line):.1f} s", "10 s"]
+        yield ["The first time, which is mostly MLflow's", f"{_study(home, line):.0f} s", ""]
+        yield ["Again", f"{_study(home, line):.1f} s", "10 s"]
 
 
 def reports():
@@ -97,6 +97,10 @@ def reports():
             if usage[1]:
                 raise RuntimeError("the report failed")
             yield [f"{len(table):,} runs", f"{time.perf_counter() - began:.0f} s", f"{usage[2].ru_maxrss // 1024:,} MB"]
+
+
+def _study(home: str, line: str) -> float:
+    return wall(RLDE, "run", *line.split(), f"output={home}/out", RLDE_HOME=home)
 
 
 def _computing(home: str) -> float:

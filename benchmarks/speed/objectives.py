@@ -32,11 +32,20 @@ def _vectorised(dimension: int, size: int, budget: int) -> list[str]:
     ours = _each(lambda f: rlde.minimize(f, box, max_evals=budget, population=size, vectorized=True, seed=1))
     minion = _each(lambda f: minionpy.Minimizer(f, box, algo="LSHADE", maxevals=budget, options=options).optimize())
     scipy = _each(lambda f: differential_evolution(lambda X: f(X.T), box, vectorized=True, rng=1, **scipys))
-    return [f"{ours:.2f}", f"{minion / ours:.1f}×", f"{scipy / ours:.1f}×"]
+    sizes = []
+    rlde.minimize(lambda X: sizes.append(len(X)) or X[:, 0], box, max_evals=budget, population=size, vectorized=True)
+    own = _each(lambda f: [f(start[:n]) for n in sizes])
+    return [f"{ours:.2f}", f"{own:.2f}", f"{minion / ours:.1f}×", f"{scipy / ours:.1f}×"]
 
 
 def interfaces():
-    yield ["`minimize`, L-SHADE", "µs an evaluation", "minionpy's, over ours", "SciPy's, over ours"]
+    yield [
+        "`minimize`, L-SHADE",
+        "µs an evaluation",
+        "The objective's part",
+        "minionpy's, over ours",
+        "SciPy's, over ours",
+    ]
     rlde.minimize(Counted(), [(0, 1)], max_evals=99, vectorized=True)
     for dimension, size, budget in ((2, 36, 10**5), (10, 180, 10**5), (100, 1800, 10**5), (1000, 1000, 20_000)):
         yield [f"Vectorised, {dimension}D, {size} members", *_vectorised(dimension, size, budget)]
@@ -45,7 +54,8 @@ def interfaces():
         box, point = [(-5, 5)] * dimension, np.zeros(dimension)
         own = seconds(lambda x: [scalar(x) for _ in range(200_000)], point)
         spent = seconds(rlde.minimize, scalar, box, max_evals=200_000, seed=1) - own
-        yield [f"Scalar, {dimension}D, less the objective's own time", f"{spent / 0.2:.2f}", "", ""]
+        yield [f"Scalar, {dimension}D, less the objective's own time", f"{spent / 0.2:.2f}", *[""] * 3]
     compiled = numba.njit(lambda x: np.sum(x * x))
     rlde.minimize(compiled, [(-5, 5)] * 10, max_evals=99)
-    yield ["Compiled by Numba, 10D", f"{seconds(rlde.minimize, compiled, [(-5, 5)] * 10, max_evals=10**6):.2f}", "", ""]
+    spent = seconds(rlde.minimize, compiled, [(-5, 5)] * 10, max_evals=10**6)
+    yield ["Compiled by Numba, 10D", f"{spent:.2f}", *[""] * 3]

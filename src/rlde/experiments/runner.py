@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from rlde.experiments import cache
 from rlde.experiments.cell import Cell, run_cell
+from rlde.experiments.home import digest
 from rlde.experiments.plan import Plan
 from rlde.experiments.progress import progress_bar
 from rlde.experiments.tracking import Tracker
@@ -83,8 +84,8 @@ def run_cells(
 class _StudyWatcher(Watcher):
     """Shows a progress bar, and copies each cell to MLflow."""
 
-    def __init__(self, plan: Plan, stack: ExitStack) -> None:
-        self.plan, self.stack = plan, stack
+    def __init__(self, plan: Plan, key: str, stack: ExitStack) -> None:
+        self.plan, self.key, self.stack = plan, key, stack
 
     def begin(self, tasks: list[Task]) -> None:
         print(tally(self.plan, tasks), file=sys.stderr)
@@ -95,13 +96,18 @@ class _StudyWatcher(Watcher):
         self.bar.update(task.cost)
 
     def finished(self, cell: Cell, runs: pa.Table) -> None:
-        self.tracker.log_cell(cell, runs)
+        if self.tracker.last_study != self.key:
+            self.tracker.log_cell(cell, runs)
 
 
 def run_study(plan: Plan, executor: Executor) -> tuple[pa.Table, list[Failure]]:
     """The study's rows, in the plan's order, and the cells that failed."""
+    cells = list(plan.cells())
     with ExitStack() as stack:
-        runs, failures = run_cells(list(plan.cells()), plan.seed_list, executor, _StudyWatcher(plan, stack))
+        watcher = _StudyWatcher(plan, digest([(cell.key, cell.label) for cell in cells], plan.seed_list), stack)
+        runs, failures = run_cells(cells, plan.seed_list, executor, watcher)
+    if not failures:
+        watcher.tracker.close_study(watcher.key)
     return pa.concat_tables(runs), failures
 
 
@@ -118,5 +124,5 @@ def task_of(cell: Cell, seeds: list[int]) -> Task:
 def _select(known: pa.Table, cell: Cell, seeds: list[int]) -> pa.Table:
     """The rows of `seeds`, in their order and under the cell's label."""
     row = {seed: i for i, seed in enumerate(known["seed"].to_pylist())}
-    runs = known.take(pa.array([row[seed] for seed in seeds if seed in row], pa.int64()))
+    runs = known if list(row) == seeds else known.take(pa.array([row[s] for s in seeds if s in row], pa.int64()))
     return runs.set_column(SCHEMA.get_field_index("label"), "label", pa.repeat(cell.label, len(runs)))

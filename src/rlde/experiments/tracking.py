@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec
@@ -66,7 +66,7 @@ class Tracker:
     """One MLflow experiment. What it holds already is not logged again."""
 
     def __init__(self, experiment: str) -> None:
-        self.failed = False
+        self.failed, self.last_study = False, ""
         self._open(experiment)
 
     @_optional
@@ -80,22 +80,32 @@ class Tracker:
                 database.executescript("BEGIN IMMEDIATE; ROLLBACK")
             self._client = MlflowClient(_store())
             if found := self._client.get_experiment_by_name(experiment):
-                self._experiment = found.experiment_id
+                self._experiment, self.last_study = found.experiment_id, found.tags.get(KEY, "")
                 if found.lifecycle_stage == "deleted":  # its name stays taken
                     self._client.restore_experiment(self._experiment)
             else:
                 self._experiment = self._client.create_experiment(experiment, (home() / "artifacts").as_uri())
-        self._logged = {}  # the ids of runs, by key
+
+    @cached_property
+    def _logged(self) -> dict[str, str]:
+        """The ids of runs, by key."""
+        logged = {}
         for run in self._runs():
             if run.info.status == "FINISHED":
-                self._logged[run.data.tags.get(KEY)] = run.info.run_id
+                logged[run.data.tags.get(KEY)] = run.info.run_id
             elif run.info.status == "RUNNING":  # left open by a process that was stopped
                 self._client.set_terminated(run.info.run_id, "KILLED")
+        return logged
 
     def _runs(self) -> Iterator[Any]:
         yield from (page := self._client.search_runs([self._experiment]))
         while page.token:
             yield from (page := self._client.search_runs([self._experiment], page_token=page.token))
+
+    @_optional
+    def close_study(self, key: str) -> None:
+        """Note that all its cells are logged. A rerun then need not list the runs, which is slow."""
+        self._client.set_experiment_tag(self._experiment, KEY, key)
 
     @_optional
     def log_cell(self, cell: Cell, runs: pa.Table) -> None:
