@@ -74,7 +74,9 @@ def train(words: list[str]) -> int:
     else:
         lessons = plan_trainings(overrides)
     output = job.output or OUTPUTS / "policies"
-    train_policies(lessons, min(job.workers, cores()), output)
+    workers = min(job.workers, cores())
+    with Studies(workers=workers).pool() as pool:
+        train_policies(lessons, workers, pool, output)
     print(output.resolve())
     return 0
 
@@ -104,9 +106,8 @@ def reproduce(words: list[str]) -> int:
                 output / "policies" / stage.training,
             )
             if needed:
-                train_policies(
-                    [lesson for lesson in needed if lesson not in taught], min(job.workers, cores()), policies
-                )
+                new = [lesson for lesson in needed if lesson not in taught]
+                train_policies(new, min(job.workers, cores()), pool, policies)
                 taught.update(needed)
                 asked = asked | {"policy": str(policies.resolve())}
             if stage.is_search:

@@ -11,7 +11,7 @@ from rlde.errors import InputError
 COMMANDS = {
     "reproduce": (
         "train, evaluate and report the papers' studies",
-        ["", "profile=paper", "profile=smoke seeds=3 training.rlde.epochs=2 output=DIR"],
+        ["", "profile=paper", "profile=stored", "profile=smoke seeds=3 training.rlde.epochs=2 output=DIR"],
     ),
     "run": (
         "run one study and write its report",

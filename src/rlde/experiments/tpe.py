@@ -44,7 +44,7 @@ def run_search(search: Search, executor: Executor) -> SearchRecord:
         study.add_trials(journal.trials[: search.trials])
     gains = [trial.values[0] for trial in study.trials]
     found = SearchRecord(
-        problems=f"{', '.join(_describe(search))}, with the seeds 1 to {search.trial_seeds}",
+        problems=f"{', '.join(_describe(search))}, with {search.trial_seeds} run{'s' * (search.trial_seeds > 1)} each",
         trials=[_settings(search, trial.params) for trial in study.trials],
         gains=gains,
         importances=optuna.importance.get_param_importances(study) if len(set(gains)) > 1 else {},
