@@ -1,2 +1,2 @@
-# The profile that `dvc repro` runs: smoke, quick or paper.
+# The profile that `dvc repro` runs: smoke, quick, stored or paper.
 profile: quick

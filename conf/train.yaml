@@ -1,4 +1,4 @@
-# The defaults of `rlde train`, which remake the shipped policies. A training's own live with its code.
+# The defaults of `rlde train`, which remake the shipped policies of seed 1. A training's own live with its code.
 defaults:
   - _self_
   - profile: null

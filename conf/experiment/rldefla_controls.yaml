@@ -8,7 +8,7 @@ suite: cec2022
 dimension: [10, 20]
 quick: {functions: [2, 4, 6, 7, 10]}
 seeds: 51
-stored: {seeds: 10}
+stored: {seeds: 5}
 stop_when_solved: true
 sweep:
   ablation: [random_policy, constant_policy, untrained_policy]

@@ -4,6 +4,7 @@ algorithm: rldefla
 suite: [rldefla_cec2021, rldefla_cec2022]
 held_out: rldefla_cec2020
 trials: 500
+stored: {dimension: 10, functions: [2, 4, 6, 8, 10], trial_seeds: 1, seeds: 25}
 
 space:  # Table 3
   population_per_dimension: range(15,26)

@@ -4,4 +4,5 @@ defaults:
   - rldefla_search
 
 suite: rldefla_cec2022
+stored: {functions: null, seeds: 51}
 numbers: {search_settings: section 4.3.3}

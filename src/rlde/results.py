@@ -138,7 +138,7 @@ def write_study(
     if curves is not None:
         with replacing(Path(folder, CURVES_FILE)) as scratch:
             floats = [f"{field.name}.list.element" for field in curves.schema if field.type == pa.list_(pa.float64())]
-            options = {"use_dictionary": False, "use_byte_stream_split": floats, "compression_level": 19}
+            options = {"use_dictionary": False, "use_byte_stream_split": floats}
             pq.write_table(curves.replace_schema_metadata(SCHEMA.metadata), scratch, compression="zstd", **options)
     with replacing(Path(folder, RUNS_FILE)) as scratch:
         pq.write_table(table.select(SCHEMA.names).cast(SCHEMA), scratch, compression="zstd")
@@ -151,7 +151,7 @@ def read_study(folder: str | os.PathLike[str]) -> Study:
     try:
         fields = json.loads(Path(folder, RECORD_FILE).read_text(encoding="utf-8"))
         tables = {RUNS_FILE: _read(Path(folder, RUNS_FILE))}
-        if tables[RUNS_FILE]["curve"].null_count and Path(folder, CURVES_FILE).is_file():
+        if Path(folder, CURVES_FILE).is_file() and tables[RUNS_FILE]["curve"].null_count:  # else it is left over
             tables[CURVES_FILE] = _read(Path(folder, CURVES_FILE))
         if not isinstance(fields, dict):
             raise ValueError(f"{RECORD_FILE} holds no record")

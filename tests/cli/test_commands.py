@@ -47,7 +47,7 @@ def rlde(line):
         ("run ablation=[random_policy,no_policy]", "cannot combine"),
         ("run algorithm=rlde ablation=no_refiner refine_probability=0", "would change nothing"),
         ("run algorithm=rlde ablation=[random_policy,no_fine_tuning]", "would change nothing"),
-        ("run experiment=rlde_controls", "of training seed 2"),
+        ("run algorithm=rlde training_seed=6", "of training seed 6"),
         ("run algorithm=de F=0.3,0.5", "run -m"),
         ("run -m algorithm=de F=0.3,5", "F=5"),
         ("run -m algorithm=de max_evals=100,0", "greater than or equal to 1"),

@@ -187,6 +187,7 @@ def test_a_cell_that_was_cut_off_in_mlflow_is_logged_again():
     run(plan)
     client, (logged,) = mlflow_runs("cut")
     client.update_run(logged.info.run_id, "RUNNING")
+    client.delete_experiment_tag(logged.info.experiment_id, "rlde.key")  # which only a study that ends sets
     run(plan)
     assert sorted(run.info.status for run in mlflow_runs("cut")[1]) == ["FINISHED", "KILLED"]
 

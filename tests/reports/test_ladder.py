@@ -68,8 +68,9 @@ def test_every_step_and_both_sides_are_shown_with_the_excess(report):
     assert means.loc[RELEASED, ["published_mean", "reproduced_mean", "welch_p"]].tolist() == [0.5, 2, 0]
     assert means.loc["DE", ["published_mean", "reproduced_mean", "welch_p"]].tolist() == [1, 1, 1]
     assert tables["rlde_published_published_ranks"].query("label == 'DE'")["mean_rank"].tolist() == [2, 1]
+    within_budget = ("rlde_cec2017", "rlde_fair", "papers")
     for name, table in tables.items():
-        assert ("20% more at 10D" in str(table["caveat"][0])) != name.startswith(("rlde_cec2017", "rlde_fair")), name
+        assert ("20% more at 10D" in str(table["caveat"][0])) != name.startswith(within_budget), name
 
 
 def test_without_the_authors_data_the_report_says_how_to_supply_them(report, data):

@@ -71,4 +71,5 @@ def _claims(paper: str, entry: dict[str, Any]) -> Iterator[Claim]:
     """An entry whose `printed` is by dimension stands for a claim at each. Unless it says, it is of the paper's own."""
     printed = entry.get("printed")
     for dimension, value in printed.items() if isinstance(printed, dict) else [(None, printed)]:
-        yield Claim(**{"paper": paper, "of": paper} | entry | {"dimension": dimension, "printed": value})
+        fields: dict[str, Any] = {"paper": paper, "of": paper, **entry, "dimension": dimension, "printed": value}
+        yield Claim(**fields)

@@ -26,9 +26,9 @@ def merged(studies: Sequence[Study]) -> list[Study]:
 
 
 def ranked_against(collection: Sequence[Study], others: Sequence[Study]) -> list[Study]:
-    """Each of the others, merged with each comparison of the collection that was made on its terms."""
-    found = []
-    for study in merged(others):
+    """Each comparison of the others, merged with each comparison of the collection that was made on its terms."""
+    found = [study for study in others if study.record.design != "comparison"]
+    for study in merged([study for study in others if study.record.design == "comparison"]):
         suite, fitting, reasons = study.record.suite, [], []
         for stored in (s for s in collection if s.record.suite == suite and s.record.design == "comparison"):
             try:

@@ -97,13 +97,12 @@ def _sample(
     studies: Sequence[Study], cells: int, seed: int, policies: Mapping[str, str], skipped: Counter[str]
 ) -> Iterator[Trial]:
     """At random, but a cell of each algorithm comes before a second one of any."""
-    generator, turns, order = np.random.default_rng(seed), Counter[str](), []
-    keys = ["algorithm", "label", "dimension", "function", "variant"]
+    keys, turns = ["algorithm", "label", "dimension", "function", "variant"], Counter[str]()
     found = [(study, key[0], rows) for study in studies for key, rows in study.runs.groupby(keys).indices.items()]
-    for k in generator.permutation(len(found)):
-        turns[found[k][1]] += 1
-        order.append((turns[found[k][1]], *found[k]))
-    for _, study, _, rows in sorted(order, key=lambda entry: entry[0]):
+    turn_of = {}
+    for k in np.random.default_rng(seed).permutation(len(found)):
+        turn_of[k] = turns[found[k][1]] = turns[found[k][1]] + 1
+    for study, _, rows in (found[k] for k in sorted(turn_of, key=turn_of.__getitem__)):
         if cells == 0:
             return
         try:

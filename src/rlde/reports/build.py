@@ -1,6 +1,7 @@
 """Studies in, a report out: one web page, and a file for each of its tables and figures."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -27,7 +28,7 @@ from rlde.reports.parts import (
     scores,
     search,
 )
-from rlde.results import Study
+from rlde.results import Study, TrainingRecord
 
 # A part that yields nothing for a study gets no heading.
 _COMPARISON = {
@@ -58,7 +59,7 @@ _JOB_SHOP = {
 def write_report(studies: Sequence[Study], output: Path) -> Path:
     """Write `index.html`, `tables/` and `figures/` into `output`, and return the path of the page."""
     names: set[str] = set()
-    studies = sorted(studies, key=lambda study: claims.place(study.record.name))
+    studies = list(_trainings_once(sorted(studies, key=lambda study: claims.place(study.record.name))))
     compared = [(study.record, comparisons(study)) for study in studies]
     sections = [_section(study, found, output, names) for study, (_, found) in zip(studies, compared, strict=True)]
     if steps := ladder.studies_of(studies):
@@ -76,6 +77,15 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
     page = output / "index.html"
     _write(page, templates.get_template("report.html").render(sections=sections).encode())
     return page
+
+
+def _trainings_once(studies: Sequence[Study]) -> Iterator[Study]:
+    """Only the first comparison that uses a policy keeps its learning curves."""
+    drawn: list[TrainingRecord] = []
+    for study in studies:
+        trainings = [one.changed(curves={}) if one in drawn else one for one in study.record.trainings]
+        drawn += trainings if study.record.design == "comparison" else []
+        yield replace(study, record=study.record.changed(trainings=trainings))
 
 
 def _section(study: Study, compared: list[Comparison], output: Path, names: set[str]) -> dict[str, Any]:

@@ -96,4 +96,7 @@ def render(chart: Chart, caption: str, name: str) -> tuple[str, bytes]:
         figure.savefig(pdf, format="pdf", bbox_inches=page, metadata={"CreationDate": None})
     element = svg.getvalue()[svg.getvalue().index("<svg") :]
     element = re.sub(r'<g id="[^"]*"', "<g", element)  # matplotlib numbers each figure's groups from 1
+    element = re.sub(
+        r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+| (?=\n)", r"\1", path[0]), element
+    )  # halves a page
     return element, pdf.getvalue()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -12,7 +13,7 @@ from rlde.analysis.contrasts import contrasts
 from rlde.claims.claim import NOT_REPRODUCED, NOT_TESTABLE, REPRODUCED, TOLERANCE, VERDICTS, Claim, Paper, Z, papers
 from rlde.claims.judge import Evidence, Finding, judge
 from rlde.claims.measures import MEASURES
-from rlde.reports.canvas import COLOURS, INK, add_legend, set_grid
+from rlde.reports.canvas import COLOURS, INK, QUIET, add_legend, set_grid
 from rlde.reports.document import Block, Cell, Chart, Note, Stamp, Table
 from rlde.reports.export import slug
 from rlde.reports.parts.common import ABSENT, obstacle
@@ -24,7 +25,7 @@ STAMP = Stamp("", "the official ones, as each study's section says", "")
 CONTROLS = {"constant_policy": "a constant choice", "random_policy": "random choices"}
 _RULE = (
     f"Ours is given with ± {Z} standard errors, from drawing the runs again. A claim is not reproduced if its "
-    "algorithm has no lead over the closest rival. With a lead, it is reproduced if the printed value is within "
+    "algorithm has no lead over the strongest rival. With a lead, it is reproduced if the printed value is within "
     f"{TOLERANCE:.0%} of ours or within their noise or, where none is printed, if the lead exceeds its own noise; "
     "otherwise it has the same direction. An indicative verdict rests on a study that is smaller than the paper's."
 )
@@ -74,7 +75,7 @@ def _blocks(paper: Paper, findings: list[Finding], evidence: Evidence, anchors: 
         title=f"The claims of {paper.name}",
         legend=_RULE,
         data=data,
-        header=["Claim", "Printed", "Ours", "Lead over the closest rival", "Verdict"],
+        header=["Claim", "Printed", "Ours", "Lead over the strongest rival", "Verdict"],
         rows=[_row(finding, anchors) for finding in findings],
     )
 
@@ -129,19 +130,19 @@ def _printed(claim: Claim) -> Cell:
 
 
 def _draw(findings: Sequence[Finding], figure: Figure) -> None:
-    set_grid(figure, 1, 0.9 + 0.27 * len(findings))
+    set_grid(figure, 1, 0.9 + 0.3 * len(findings))
     figure.subplots_adjust(left=0.2)
-    axes = figure.add_subplot(xlabel="Mean rank", xlim=(1, 8), ylim=(len(findings) - 0.5, -0.5))
-    dot = {"marker": "o", "linestyle": "", "markersize": 7}
-    printed, ours = dot | {"color": INK, "markerfacecolor": "white"}, dot | {"color": INK}
-    rival = dot | {"color": COLOURS[1], "marker": "D", "markersize": 5}
+    axes = figure.add_subplot(xlabel="Mean rank", xlim=(1, 8), ylim=(len(findings) - 0.5, -0.8))
+    ours: dict[str, Any] = {"color": INK, "marker": "o", "linestyle": "", "markersize": 7}
+    printed: dict[str, Any] = ours | {"markerfacecolor": "white"}
+    rival: dict[str, Any] = ours | {"color": COLOURS[1], "marker": "D", "markersize": 5}
     for y, finding in enumerate(findings):
         best = finding.value + finding.lead
         axes.errorbar(finding.value, y, xerr=Z * finding.error, **ours)
         axes.plot(best, y, **rival)
         if isinstance(finding.claim.printed, float):
             axes.plot(finding.claim.printed, y, **printed)
-        axes.annotate(finding.rival, (1, y), (4, 0), textcoords="offset points", color=COLOURS[1], va="center")
+        axes.annotate(finding.rival, (best, y), (0, 5), textcoords="offset points", size=7, color=QUIET, ha="center")
     names = [f"{f.claim.paper}, {f.claim.studies[0].split('_')[-1].upper()} {f.claim.dimension}D" for f in findings]
     axes.set_yticks(range(len(findings)), names, color=INK)
     axes.tick_params(axis="y", length=0)
