@@ -75,6 +75,11 @@ def test_worked_measures(fields, value, lead, rival):
     assert not found.indicative
 
 
+def test_errors_below_the_threshold_count_as_zero_before_any_mean():
+    study = make_study(lambda label, *_: 9e-9 * (label == "A"), **PAPERS)
+    assert finding(study, measure="mean_rank").value == 2
+
+
 def test_the_uncertainty_of_a_mean_is_its_standard_error():
     gaps = np.random.default_rng(1).normal(0.5, 0.1, 400)
     study = make_study(**PAPERS | {"functions": {0: [1]}, "seeds": list(range(400)), "labels": ["A", "B"]})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rlde.cli import commands, main
+from rlde.cli import commands, main, stored
 from rlde.cli.overrides import Sweep, parse
 from rlde.cli.pipelines import plan_stages
 
@@ -39,6 +39,12 @@ def run(line):
     match shlex.split(line, comments=True):
         case ["rlde", "reproduce", *words]:
             assert plan_stages({"profile": "quick"} | parse(words))
+        case ["rlde", "report", "results", *words] if all("=" in word for word in words):
+            assert stored.Report(**parse(words))  # test_stored_results.py checks its tables in less time
+        case ["rlde", "export", "outputs/stored/studies", *words]:
+            assert stored.Export(**parse(words))
+        case ["rlde", "report", "results", mine]:  # whose budget was shrunk
+            assert Path(mine).is_dir()
         case ["rlde", "ui", *words]:
             commands.Ui(**parse(words))
         case ["rlde", *words]:
@@ -57,6 +63,7 @@ def test_code_blocks_and_links(page, monkeypatch, home):
         assert (page.parent / link).exists(), link
     shutil.rmtree(home / "optuna", ignore_errors=True)  # each page starts its searches afresh
     shutil.copytree(ROOT / "examples", "examples")
+    Path("results").symlink_to(ROOT / "results")
     for placeholder in ("DIR", "DIR1", "DIR2", "outputs/quick"):
         if re.search(rf'(report |"|DIR1 ){placeholder}\b', text):
             run(SMALL + placeholder)

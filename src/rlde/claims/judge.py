@@ -9,6 +9,7 @@ import pandas as pd
 
 from rlde.analysis.comparison import CELL, PROBLEM, Comparison
 from rlde.analysis.scores import standing
+from rlde.analysis.verdicts import zeroed
 from rlde.claims.claim import NOT_TESTABLE, Claim
 from rlde.claims.measures import MEASURES, Runs
 from rlde.results import StudyRecord
@@ -47,7 +48,7 @@ def judge(claim: Claim, evidence: Evidence) -> Finding:
         return Finding(claim, NOT_TESTABLE, str(reason))
     values, leads = (scores[:, rivals] for scores in MEASURES[claim.measure].compute(list(map(_draws, runs))))
     value, lead = values.mean(axis=1), (np.median if claim.most else np.min)(leads, axis=1)
-    figures = float(value[0]), float(value[1:].std(ddof=1)), float(lead[0]), float(lead[1:].std(ddof=1))
+    figures = float(value[0]), float(value[1:].std(ddof=1)), float(lead[0]) + 0.0, float(lead[1:].std(ddof=1))
     rival = "the median rival" if claim.most else others[rivals[leads[0].argmin()]]
     smaller = not whole or any(evidence[name][0].caveat for name in claim.studies)
     return Finding(claim, claim.verdict(*figures), "", *figures, rival, smaller)
@@ -98,7 +99,7 @@ def _rows(claim: Claim, name: str, evidence: Evidence) -> pd.DataFrame:
         rows = rows[rows["variant"] == claim.variant]
     match MEASURES[claim.measure].quantity:
         case "error":
-            quantity = rows["error"]
+            quantity = zeroed(rows["error"])
         case "standing":
             quantity = standing(rows)
         case key:

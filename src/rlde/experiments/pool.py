@@ -57,9 +57,9 @@ def local_pool(workers: int) -> Iterator[Executor]:
     finally:
         pool.closed = True
         pool.shutdown(wait=False, cancel_futures=True)
-        pool.processes.shutdown(wait=False, cancel_futures=True)
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
+        pool.processes.shutdown(cancel_futures=True)  # unless this waits, it races with the interpreter's exit
         pool.shutdown()
 
 

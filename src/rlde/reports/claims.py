@@ -50,6 +50,7 @@ def parts(
         ranked += [f for f in findings if f.claim.measure == "mean_rank" and f.claim.dimension and f.rival]
     if ranked:
         legend = "The mean rank of each paper's algorithm among the rivals of that paper; 1 is best."
+        legend += " *: indicative." * any(finding.indicative for finding in ranked)
         chart = Chart(kind="ranks", title="Printed and measured ranks", legend=legend, draw=partial(_draw, ranked))
         found["Ranks"] = iter([chart])
     return found
@@ -135,7 +136,7 @@ def _draw(findings: Sequence[Finding], figure: Figure) -> None:
     axes = figure.add_subplot(xlabel="Mean rank", xlim=(1, 8), ylim=(len(findings) - 0.5, -0.8))
     ours: dict[str, Any] = {"color": INK, "marker": "o", "linestyle": "", "markersize": 7}
     printed: dict[str, Any] = ours | {"markerfacecolor": "white"}
-    rival: dict[str, Any] = ours | {"color": COLOURS[1], "marker": "D", "markersize": 5}
+    rival: dict[str, Any] = ours | {"color": COLOURS[1], "marker": "D", "markersize": 4.5, "zorder": 3}
     for y, finding in enumerate(findings):
         best = finding.value + finding.lead
         axes.errorbar(finding.value, y, xerr=Z * finding.error, **ours)
@@ -144,6 +145,7 @@ def _draw(findings: Sequence[Finding], figure: Figure) -> None:
             axes.plot(finding.claim.printed, y, **printed)
         axes.annotate(finding.rival, (best, y), (0, 5), textcoords="offset points", size=7, color=QUIET, ha="center")
     names = [f"{f.claim.paper}, {f.claim.studies[0].split('_')[-1].upper()} {f.claim.dimension}D" for f in findings]
+    names = [name + "*" * finding.indicative for name, finding in zip(names, findings, strict=True)]
     axes.set_yticks(range(len(findings)), names, color=INK)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="y")
