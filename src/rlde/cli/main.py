@@ -37,12 +37,8 @@ COMMANDS = {
     "schedule": ("schedule a flexible job shop", ["FILE", "FILE seconds=10 seed=1 output=DIR"]),
     "ui": ("browse trainings and runs in MLflow, on 127.0.0.1", ["", "port=5001"]),
 }
-_MODULES = {
-    "report": "stored",
-    "export": "stored",
-    "replay": "stored",
-    "schedule": "schedule",
-}  # whose commands take paths too
+# The modules of the commands that take paths too.
+_MODULES = {"report": "stored", "export": "stored", "replay": "stored", "schedule": "schedule"}
 
 
 def _parser() -> argparse.ArgumentParser:

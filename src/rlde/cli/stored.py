@@ -78,13 +78,14 @@ def _merged(sources: dict[Path, list[Study]]) -> list[Study]:
 def export(words: list[str]) -> int:
     paths, overrides = _split(words, "export")
     job = Export(**overrides)
-    output, studies = job.output or OUTPUTS / job.format, [study for path in paths for study in _stored(path)]
+    sources = [folder for path in paths for folder in find_studies(path)]
+    output, studies = job.output or OUTPUTS / job.format, list(map(read_study, sources))
     if len({study.record.name for study in studies}) < len(studies):
         raise InputError("Two of these studies have one name. Export them one at a time.")
     for study in studies:
         folder = output / slug(study.record.name)
         if job.format == "compact":
-            if folder.resolve() in {found.resolve() for path in paths for found in find_studies(path)}:
+            if folder.resolve() in map(Path.resolve, sources):
                 raise InputError(f"{folder} would lose its runs' curves. Choose another output=.")
             claim(folder, (*STUDY_FILES, CURVES_FILE))
             write_study(folder, study.record, *compact(study))

@@ -29,10 +29,11 @@ def plan_study(overrides: Overrides) -> Plan:
     def entries_at(point: Overrides) -> Entries:
         return entries_of(configured, shared, values | point)
 
-    labels = {key: label_of(key, entry) for key, entry in entries_at({}).items()}
+    entries = entries_at({})
+    labels = {key: label_of(key, entry) for key, entry in entries.items()}
     if len(set(labels.values())) < len(labels):
         raise InputError(f"Each algorithm needs a label of its own: {', '.join(labels.values())}.")
-    algorithms = {labels[key]: algorithm_of(entry) for key, entry in entries_at({}).items()}
+    algorithms = {labels[key]: algorithm_of(entry) for key, entry in entries.items()}
     design: dict[str, Any] = designed(sweep, entries_at, algorithms) if sweep.axes else {"algorithms": algorithms}
 
     name = "_".join(filter(None, [config["suite"], *list(labels)[:8], design.get("design")]))
