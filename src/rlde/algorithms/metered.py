@@ -6,11 +6,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlde.engine.meter import LOWER, TRIALS, UPPER, Meter, evaluate, progress, remaining
+from rlde.numerics.arrays import Floats
+from rlde.numerics.compiler import kernel
 from rlde.numerics.random import Stream
 
 
 class BudgetSpent(BaseException):
     """Ends a run. It is no `Exception`, so that an algorithm's own error handling lets it through."""
+
+
+@kernel
+def _inside(batch: Floats, lower: Floats, upper: Floats) -> bool:
+    """Whether all points are in the box, once those that only rounding put outside are moved onto it."""
+    for point in batch:
+        for j in range(len(point)):
+            slack = 1e-12 * (upper[j] - lower[j])
+            if not lower[j] - slack <= point[j] <= upper[j] + slack:
+                return False
+            point[j] = min(max(point[j], lower[j]), upper[j])
+    return True
 
 
 class Objective:
@@ -35,11 +49,8 @@ class Objective:
         if points.ndim not in (1, 2) or points.shape[-1] != self.dimension:
             raise ValueError(f"A point has {self.dimension} numbers, and a batch such rows; got {points.shape}.")
         batch = points.reshape(-1, self.dimension)
-        if not ((self.lower <= batch) & (batch <= self.upper)).all():
-            slack = 1e-12 * (self.upper - self.lower)  # what rounding can add to a point on a bound
-            if not ((self.lower - slack <= batch) & (batch <= self.upper + slack)).all():
-                raise ValueError("The algorithm asked for a point outside the bounds, or with a NaN.")
-            batch = batch.clip(self.lower, self.upper)
+        if not _inside(batch, self.lower, self.upper):
+            raise ValueError("The algorithm asked for a point outside the bounds, or with a NaN.")
         values = np.empty(len(batch))
         if evaluate(self.meter, batch, values, TRIALS) < len(batch):
             raise BudgetSpent
