@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from io import BytesIO, StringIO
+from itertools import groupby, pairwise
 from math import ceil
 from typing import Any
 
@@ -96,7 +97,11 @@ def render(chart: Chart, caption: str, name: str) -> tuple[str, bytes]:
         figure.savefig(pdf, format="pdf", bbox_inches=page, metadata={"CreationDate": None})
     element = svg.getvalue()[svg.getvalue().index("<svg") :]
     element = re.sub(r'<g id="[^"]*"', "<g", element)  # matplotlib numbers each figure's groups from 1
-    element = re.sub(
-        r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+| (?=\n)", r"\1", path[0]), element
-    )  # halves a page
-    return element, pdf.getvalue()
+    return re.sub(r' d="[^"]*"', lambda path: _shortened(path[0]), element), pdf.getvalue()
+
+
+def _shortened(path: str) -> str:
+    """An SVG path to a tenth of a point, without repeated steps or commands: a third of its length."""
+    path = re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.1f}", path)
+    steps = [step.strip() for step, _ in groupby(path.split("\n"))]
+    return " ".join(step[2:] if step[:1] == last[:1] == "L" else step for last, step in pairwise(["", *steps]))
