@@ -4,6 +4,7 @@ vars:
   - conf/params.yaml
   - pipelines/rlde.yaml
   - pipelines/rldefla.yaml
+  - pipelines/auto.yaml
 
 stages:
   train:

@@ -2,7 +2,8 @@
 
     python benchmarks/speed [PART ...]
 
-The parts are engine, functions, algorithms, interfaces, start, studies, reruns and reports. Use an idle machine.
+The parts are engine, functions, algorithms, interfaces, default, start, studies, reruns and reports.
+Use an idle machine.
 """
 
 import os
@@ -19,6 +20,7 @@ PARTS = {
     "functions": kernels.functions,
     "algorithms": kernels.algorithms,
     "interfaces": objectives.interfaces,
+    "default": objectives.default,
     "start": commands.start,
     "studies": commands.studies,
     "reruns": commands.reruns,

@@ -16,7 +16,9 @@ from rlde.numerics.random import stream
 def run(name, ablation=None, **settings):
     settings = {"stagnation": 20} | settings if name == "rldefla" else settings  # or so short a run may not restart
     settings |= option("ablation", ablation)[name] if ablation else {}
-    return rlde.minimize(rlde.problem("cec2017", 10, 10), algorithm=name, max_evals=60_000, seed=1, **settings)
+    # Katsuura's function keeps auto's population wide, and leaves work for its later stages.
+    problem = rlde.problem("cec2014", 12, 10) if name == "auto" else rlde.problem("cec2017", 10, 10)
+    return rlde.minimize(problem, algorithm=name, max_evals=60_000, seed=1, **settings)
 
 
 def generations(ablation=None, count=30):

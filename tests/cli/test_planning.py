@@ -27,7 +27,7 @@ def record(line):
 
 def test_every_algorithm_and_suite_is_an_option():
     assert set(options("suite")) == {*SUITES, *SETS}
-    assert set(options("algorithm")) == set(catalogue.ALGORITHMS)
+    assert set(options("algorithm")) == {*catalogue.ALGORITHMS, "rdex", "arrde"}
     everything = plan(f"algorithm=[{','.join(ALGORITHMS)}]")
     assert everything.algorithms == {kind.title: configure(name) for name, kind in ALGORITHMS.items()}
 

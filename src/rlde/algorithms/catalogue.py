@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rlde.algorithms.auto import Auto
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.de import DE
 from rlde.algorithms.dedqn import DEDQN
@@ -23,7 +24,7 @@ from rlde.errors import unknown
 
 _ALL: list[type[Algorithm]] = [
     *(DE, JADE, SaDE, SHADE, LSHADE, ILSHADE, JSO, MPEDE, LSRTDE),
-    *(FLDE, DFLDE, DEDQN, RLHPSDE, RLDEFLA, RLDE, ReleasedRLDE),
+    *(FLDE, DFLDE, DEDQN, RLHPSDE, RLDEFLA, RLDE, ReleasedRLDE, Auto),
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
 

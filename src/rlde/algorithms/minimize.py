@@ -35,7 +35,7 @@ def minimize(
     bounds: Any = None,
     args: Any = (),
     *,
-    algorithm: str = "lshade",
+    algorithm: str = "auto",
     max_evals: float | None = None,
     seed: int | np.random.Generator | None = None,
     x0: ArrayLike | None = None,

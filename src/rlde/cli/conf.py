@@ -45,7 +45,7 @@ def composed(primary: str, groups: tuple[str, ...], overrides: Overrides) -> tup
 
 
 def pipelines() -> dict[str, Any]:
-    """The trainings and studies of every paper."""
+    """The trainings and studies of every pipeline."""
     listed: dict[str, Any] = _plain(OmegaConf.merge(*map(OmegaConf.load, sorted(PIPELINES.glob("*.yaml")))))
     listed["studies"] |= listed.pop("untrained")  # only DVC needs them apart
     return listed

@@ -28,7 +28,7 @@ class Stage(NamedTuple):
 
 
 def plan_stages(overrides: Overrides) -> list[Stage]:
-    """All that pipelines/ lists, or the part that `pipeline`, `experiment` or `search` picks."""
+    """The papers' part of pipelines/, or the part that `pipeline`, `experiment` or `search` picks."""
     from rlde.cli.search import plan_search  # Optuna is slow to import
 
     listed, overrides = pipelines(), dict(overrides)
@@ -36,14 +36,16 @@ def plan_stages(overrides: Overrides) -> list[Stage]:
         raise InputError("The papers' studies keep their names. Use rlde run to name a study.")
     entries = {"experiment": listed["studies"], "search": listed["searches"]}
     picked = {key: str(overrides.pop(key)) for key in ("pipeline", *entries) if key in overrides}
-    for key, choices in (entries | {"pipeline": listed["trainings"]}).items():
+    names = dict.fromkeys(entry["training"] for entry in listed["studies"].values())
+    for key, choices in (entries | {"pipeline": names}).items():
         if key in picked and picked[key] not in choices:
             raise unknown(key, picked[key], choices)
     stages = []
     for key, found in entries.items():
         for name, entry in found.items():
             wanted = picked.get(key) == name or not picked.keys() & entries
-            if wanted and picked.get("pipeline", entry["training"]) == entry["training"]:
+            by_default = picked or entry["training"] in listed["trainings"]
+            if wanted and by_default and picked.get("pipeline", entry["training"]) == entry["training"]:
                 asked = overrides | {key: name}
                 if (
                     key == "experiment"

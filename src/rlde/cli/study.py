@@ -3,7 +3,7 @@
 from typing import Any
 
 from rlde.cli.arms import designed, take_sweep
-from rlde.cli.conf import composed
+from rlde.cli.conf import CONF, composed
 from rlde.cli.entries import FIELDS, GROUPS, Entries, algorithm_of, entries_of, from_group, label_of
 from rlde.cli.overrides import Overrides, Sweep
 from rlde.errors import InputError
@@ -23,6 +23,8 @@ def plan_study(overrides: Overrides) -> Plan:
 
     shared = {key: config.pop(key) for key in list(config) if key not in (*FIELDS, "algorithm")}
     configured = config.pop("algorithm", {})
+    for entry in (entry for entry in configured.values() if "function" in entry):
+        entry["function"] = str(CONF / "algorithm" / entry["function"])
     if isinstance(order := overrides.get("algorithm"), list):
         configured = {key: {} for key in order} | configured
 

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rlde.analysis.comparison import Comparison, comparisons
 from rlde.files import replacing
-from rlde.reports import claims, ladder, wording
+from rlde.reports import claims, ladder, standings, wording
 from rlde.reports.canvas import render
 from rlde.reports.document import Block, Exhibit, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
@@ -62,6 +62,9 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
     studies = list(_trainings_once(sorted(studies, key=lambda study: claims.place(study.record.name))))
     compared = [(study.record, comparisons(study)) for study in studies]
     sections = [_section(study, found, output, names) for study, (_, found) in zip(studies, compared, strict=True)]
+    if tests := standings.tests_of(compared):
+        parts, stamp = {"Standings": standings.blocks(tests)}, standings.stamp(tests)
+        sections.insert(0, _summary("auto_standings", standings.TITLE, parts, stamp, {}, output, names))
     if steps := ladder.studies_of(studies):
         parts, facts = {"Step by step": ladder.blocks(steps)}, {"Studies": ", ".join(steps)}
         sections.insert(0, _summary("rlde_ladder", ladder.TITLE, parts, ladder.stamp(steps), facts, output, names))

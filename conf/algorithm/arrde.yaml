@@ -1,0 +1,3 @@
+arrde:
+  function: minion.py:arrde
+  label: ARRDE

@@ -1,0 +1,2 @@
+auto:
+  name: auto

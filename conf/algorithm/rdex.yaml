@@ -1,0 +1,3 @@
+rdex:
+  function: minion.py:rdex
+  label: RDEx
