@@ -8,7 +8,6 @@ suite: cec2020
 dimension: [5, 10, 15, 20]
 quick: {dimension: 5}
 seeds: 51
-stored: {seeds: 5}
 stop_when_solved: true  # the competition's rule
 
 paper: RLDEFLA

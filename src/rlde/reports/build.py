@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from joblib import Parallel, cpu_count, delayed
 
 from rlde.analysis.comparison import Comparison, comparisons
 from rlde.files import replacing
 from rlde.reports import claims, ladder, standings, wording
 from rlde.reports.canvas import render
-from rlde.reports.document import Block, Exhibit, Note, Stamp, Table
+from rlde.reports.document import Block, Chart, Exhibit, Note, Stamp, Table
 from rlde.reports.export import slug, to_csv, to_latex
 from rlde.reports.parts import (
     accuracy,
@@ -29,6 +30,8 @@ from rlde.reports.parts import (
     search,
 )
 from rlde.results import Study, TrainingRecord
+
+_FIGURES_A_PROCESS = 40
 
 # A part that yields nothing for a study gets no heading.
 _COMPARISON = {
@@ -70,6 +73,7 @@ def write_report(studies: Sequence[Study], output: Path) -> Path:
         sections.insert(0, _summary("rlde_ladder", ladder.TITLE, parts, ladder.stamp(steps), facts, output, names))
     if parts := claims.parts(compared, names):
         sections.insert(0, _summary("papers", claims.TITLE, parts, claims.STAMP, {}, output, names))
+    _draw(sections, output)
     templates = Environment(
         loader=PackageLoader("rlde.reports"),
         autoescape=True,
@@ -123,23 +127,27 @@ def _summary(
 def _publish(
     block: Block, stamp_of: Callable[[Exhibit], Stamp], output: Path, study: str, names: set[str]
 ) -> dict[str, Any]:
-    """Write a block's own files, and return what the page shows of it. Every exhibit is stamped here."""
+    """Write a table's files, and return what the page shows of a block. Every exhibit is stamped here."""
     if isinstance(block, Note):
         return {"note": block}
     name, stamp = _claim(f"{study}_{block.key}", names), stamp_of(block)
+    links = {"PDF": f"figures/{name}.pdf"}
     if isinstance(block, Table):
-        svg = ""
-        files = {
-            "CSV": (f"tables/{name}.csv", to_csv(block, stamp).encode()),
-            "LaTeX": (f"tables/{name}.tex", to_latex(block, stamp, name).encode()),
-        }
-    else:
-        svg, pdf = render(block, stamp.caption(block), name)
-        files = {"PDF": (f"figures/{name}.pdf", pdf)}
-    for path, content in files.values():
-        _write(output / path, content)
-    links = {label: path for label, (path, _) in files.items()}
-    return {"id": name, "exhibit": block, "stamp": stamp, "svg": svg, "links": links}
+        links = {"CSV": f"tables/{name}.csv", "LaTeX": f"tables/{name}.tex"}
+        _write(output / links["CSV"], to_csv(block, stamp).encode())
+        _write(output / links["LaTeX"], to_latex(block, stamp, name).encode())
+    return {"id": name, "exhibit": block, "stamp": stamp, "svg": "", "links": links}
+
+
+def _draw(sections: Sequence[dict[str, Any]], output: Path) -> None:
+    """Give each figure its SVG and its PDF file, in several processes if that repays their start."""
+    blocks = (block for section in sections for part in section["parts"] for block in part["blocks"])
+    charts = [block for block in blocks if isinstance(block.get("exhibit"), Chart)]
+    jobs = (delayed(render)(one["exhibit"], one["stamp"].caption(one["exhibit"]), one["id"]) for one in charts)
+    drawn = Parallel(min(cpu_count(), 1 + len(charts) // _FIGURES_A_PROCESS), batch_size=1)(jobs)
+    for chart, (svg, pdf) in zip(charts, drawn, strict=True):
+        chart["svg"] = svg
+        _write(output / chart["links"]["PDF"], pdf)
 
 
 def _facts(study: Study) -> dict[str, str]:
