@@ -1,10 +1,8 @@
 """The look shared by all figures, and their way into SVG and PDF."""
 
-import re
 import textwrap
 from collections.abc import Sequence
 from io import BytesIO, StringIO
-from itertools import groupby, pairwise
 from math import ceil
 from typing import Any
 
@@ -15,6 +13,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from rlde.reports.document import Chart
+from rlde.reports.svg import minified
 
 WIDTH = 9.8  # inches
 INK, QUIET, RULE = "#1c2430", "#5d6878", "#d9dee6"
@@ -95,13 +94,4 @@ def render(chart: Chart, caption: str, name: str) -> tuple[str, bytes]:
             text.set_fontfamily(PRINT_FONTS)
         page = Bbox.from_extents(box.x0, box.y0 - 0.15 - 0.135 * len(lines), box.x1, box.y1)
         figure.savefig(pdf, format="pdf", bbox_inches=page, metadata={"CreationDate": None})
-    element = svg.getvalue()[svg.getvalue().index("<svg") :]
-    element = re.sub(r'<g id="[^"]*"', "<g", element)  # matplotlib numbers each figure's groups from 1
-    return re.sub(r' d="[^"]*"', lambda path: _shortened(path[0]), element), pdf.getvalue()
-
-
-def _shortened(path: str) -> str:
-    """An SVG path to a tenth of a point, without repeated steps or commands: a third of its length."""
-    path = re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.1f}", path)
-    steps = [step.strip() for step, _ in groupby(path.split("\n"))]
-    return " ".join(step[2:] if step[:1] == last[:1] == "L" else step for last, step in pairwise(["", *steps]))
+    return minified(svg.getvalue()), pdf.getvalue()

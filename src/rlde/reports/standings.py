@@ -36,12 +36,10 @@ def blocks(tests: Tests) -> Iterator[Block]:
     groups: dict[str, list[Comparison]] = {}
     for record, each in tests:
         groups[f"{record.suite_title}, {each.dimension}D, {each.runs['max_evals'].max():,} evaluations"] = [each]
-    settings = len(groups)
     for record, each in tests:
         groups.setdefault(record.suite_title, []).append(each)
     groups["All"] = [each for _, each in tests]
     data = pd.concat({name: _standing(group) for name, group in groups.items()}, names=["problems", "label"])
-    rows = [_row(name, data.loc[name]) for name in groups]
     yield Table(
         kind="table",
         title="Mean ranks, and auto's wins, ties and losses",
@@ -50,8 +48,7 @@ def blocks(tests: Tests) -> Iterator[Block]:
         f"than that rival (rank-sum test, two-sided, α = {ALPHA} a problem).",
         data=data.reset_index(),
         header=["Problems", *data.loc["All"].index],
-        rows=rows[:settings],
-        totals=rows[settings:],
+        rows=[_row(name, data.loc[name]) for name in groups],
     )
 
 
