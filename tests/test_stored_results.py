@@ -12,6 +12,7 @@ from rlde.claims.judge import judge
 from rlde.cli.conf import pipelines
 from rlde.cli.study import plan_study
 from rlde.control.checkpoint import SHIPPED, Checkpoint
+from rlde.reports import standings
 from rlde.results import find_studies, read_study
 
 ROOT = Path(__file__).parents[1]
@@ -42,6 +43,16 @@ def test_the_report_and_the_readme_give_the_verdicts_of_the_stored_runs(studies)
         verdicts = [judge(claim, evidence).verdict for claim in paper.claims]
         assert pd.read_csv(RESULTS / f"tables/papers_claims_{paper.name.lower()}.csv")["verdict"].tolist() == verdicts
         assert f"| {paper.name} | {' | '.join(str(verdicts.count(verdict)) for verdict in VERDICTS)} |" in readme
+
+
+def test_autos_page_gives_the_standings_of_the_stored_runs(studies):
+    [table] = standings.blocks(
+        standings.tests_of([(s.record, comparisons(s)) for s in studies.values() if "auto" in s.record.labels])
+    )
+    page = (ROOT / "docs/auto.md").read_text(encoding="utf-8").replace("**", "")
+    for name, *cells in table.rows:
+        shown = (f"{cell.text} ({cell.detail})" if cell.detail else cell.text for cell in cells)
+        assert f"| {name.text} | {' | '.join(shown)} |" in page
 
 
 def test_the_report_has_no_dead_link():

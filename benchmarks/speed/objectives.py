@@ -67,7 +67,7 @@ def interfaces():
 
 def _per_evaluation(algorithm: str, objective, dimension: int, budget: int, **options) -> float:
     run = partial(rlde.minimize, objective, [(-5, 5)] * dimension, algorithm=algorithm, seed=1, **options)
-    run(max_evals=99)
+    run(max_evals=2000)
     return 1e6 * seconds(run, max_evals=budget) / budget
 
 
