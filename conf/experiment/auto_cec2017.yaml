@@ -8,5 +8,4 @@ suite: cec2017
 dimension: [10, 30, 50]
 quick: {dimension: 10}
 seeds: 25
-stored: {dimension: [10, 30]}
 stop_when_solved: true  # the competition's rule
