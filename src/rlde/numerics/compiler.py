@@ -1,9 +1,11 @@
 """How kernels are compiled, and where the machine code is kept."""
 
+import os
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,8 +24,30 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels never allocate, so they run without reference counting. There is no fastmath: NaN and
 # infinity keep their meaning.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_FOLDER = Path(numba.config.CACHE_DIR or user_cache_dir("rlde")) / "kernels"
-_LOCK = FileLock(_FOLDER / "lock")
+
+
+def _writable(parent: str | Path) -> Path:
+    (folder := Path(parent, "kernels").expanduser().absolute()).mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+    return folder
+
+
+def _folder() -> Path:
+    """Containers and compute nodes often have no writable home."""
+    with suppress(OSError, RuntimeError):
+        return _writable(numba.config.CACHE_DIR or user_cache_dir("rlde"))
+    (scratch := Path(tempfile.gettempdir(), f"rlde-{os.getuid()}")).mkdir(0o700, exist_ok=True)
+    found = scratch.lstat()  # the cache holds code, so nobody else may write to it
+    return _writable(scratch if found.st_uid == os.getuid() and not found.st_mode & 0o022 else tempfile.mkdtemp())
+
+
+_FOLDER = _folder()
+
+
+@cache
+def _lock(process: int) -> FileLock:
+    """A forked child cannot use its parent's."""
+    return FileLock(_FOLDER / "lock")
 
 
 @contextmanager
@@ -56,7 +80,7 @@ _ANNOUNCER = _Announcer()
 @contextmanager
 def _compiling() -> Iterator[None]:
     """One process compiles at a time; the others wait and then load what it stored."""
-    with global_compiler_lock, _LOCK, event.install_listener("numba:compile", _ANNOUNCER):
+    with global_compiler_lock, _lock(os.getpid()), event.install_listener("numba:compile", _ANNOUNCER):
         yield
 
 
