@@ -52,8 +52,8 @@ def test_a_folder_without_a_study_is_named(tmp_path):
 def test_another_version_of_the_record_is_refused(tmp_path):
     store(tmp_path)
     path = tmp_path / "study.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format_version": 2}))
-    with pytest.raises(InputError, match=r"study\.json has format version 2"):
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format_version": 3}))
+    with pytest.raises(InputError, match=r"study\.json has format version 3"):
         read_study(tmp_path)
 
 

@@ -1,4 +1,4 @@
-"""The error for input that the user can put right, and the wording shared by its messages."""
+"""The errors that are no fault of the code, and the wording shared by their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Bad settings or data. The command line prints the message without a traceback."""
+
+
+class WorkersLost(OSError):
+    """A cluster has no workers left, or never got any. The message gives the cause."""
 
 
 def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:

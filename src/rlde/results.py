@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import Field
 
-from rlde.conventions import PURPOSES
+from rlde.conventions import PURPOSES, SOLVED
 from rlde.errors import InputError
 from rlde.files import replacing
 from rlde.settings import Settings
@@ -21,8 +21,9 @@ from rlde.settings import Settings
 if TYPE_CHECKING:  # workers write rows, and should not pay for pandas
     from pandas import DataFrame
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD_FILE, RUNS_FILE, CURVES_FILE = "study.json", "runs.parquet", "curves.parquet"
+SET_ASIDE = ".rlde-earlier"  # marks a folder of results that newer ones took the place of
 
 SCHEMA = pa.schema(
     [
@@ -34,7 +35,7 @@ SCHEMA = pa.schema(
         ("dimension", pa.int32()),
         ("seed", pa.int64()),
         ("max_evals", pa.int64()),
-        ("error", pa.float64()),  # value − optimum, unrounded
+        ("error", pa.float64()),  # value − optimum, unrounded; +inf if the run found no finite value
         ("value", pa.float64()),
         ("evaluations", pa.int64()),
         ("solved_at", pa.int64()),  # evaluations until the error fell below SOLVED; null if it never did
@@ -48,6 +49,7 @@ SCHEMA = pa.schema(
         ("settings", pa.string()),  # JSON
         ("code_version", pa.string()),
         ("policy_hash", pa.string()),  # empty for an algorithm that learns nothing
+        ("machine", pa.string()),  # the kind of processor and the libraries that made the run; empty if unknown
     ],
     metadata={"format_version": str(FORMAT_VERSION)},
 )
@@ -122,7 +124,16 @@ class StudyRecord(Settings):
     design: Design = "comparison"
     arms: dict[str, Arm] = Field(default={})  # by label, unless it is a plain comparison
     search: SearchRecord | None = None  # whose winner this study checks
-    machine: str = ""  # the kind of processor and the libraries that made its runs, if they are known
+    machine: str = ""  # those of its runs, with "; " between several
+    # By label, the settings that differ from the algorithm's usual ones. None if they were not recorded.
+    unusual: dict[str, dict[str, Any]] | None = None
+    # What defines its problems beyond the suite's name. Studies that disagree on a term ran on different problems.
+    terms: dict[str, str] = Field(default={})
+
+    @property
+    def floor(self) -> float:
+        """Errors closer than this are equal. One's own problems have no known scale, unless runs stop at SOLVED."""
+        return 0.0 if self.suite == "own" and not self.stop_when_solved else SOLVED
 
 
 @dataclass(frozen=True)
@@ -161,9 +172,21 @@ def read_study(folder: str | os.PathLike[str]) -> Study:
         name: (table.schema.metadata or {}).get(b"format_version", b"none").decode() for name, table in tables.items()
     }
     for name, version in versions.items():
-        if version != str(FORMAT_VERSION):
-            raise InputError(f"{Path(folder, name)} has format version {version}, not {FORMAT_VERSION}.")
-    return Study(StudyRecord(**fields), *(table.to_pandas() for table in tables.values()))
+        if version not in ("1", str(FORMAT_VERSION)):
+            raise InputError(f"{Path(folder, name)} has format version {version}, not 1 or {FORMAT_VERSION}.")
+    study = Study(StudyRecord(**fields), *(table.to_pandas() for table in tables.values()))
+    return _upgraded(study) if versions[RUNS_FILE] == "1" else study
+
+
+def _upgraded(study: Study) -> Study:
+    """Version 1 had one machine for all runs, and its problems' terms only within each run's code version."""
+    record, terms = study.record, {}
+    for function, version in study.runs[["function", "code_version"]].dropna().drop_duplicates().to_numpy():
+        if record.instances:
+            terms["makespan_weight"] = version.partition(".")[2]
+        elif record.suite == "own":
+            terms[f"F{function}"] = version.partition("-")[2].rpartition(".")[0]
+    return Study(record.changed(terms=terms), study.runs.assign(machine=record.machine), study.curves)
 
 
 def _read(path: Path) -> pa.Table:
@@ -172,12 +195,17 @@ def _read(path: Path) -> pa.Table:
 
 
 def find_studies(folder: str | os.PathLike[str]) -> list[Path]:
-    """`folder` if it is a study's, else the studies' folders below it."""
+    """`folder` if it is a study's, else the studies' folders below it, without those that were set aside."""
     if Path(folder, RECORD_FILE).is_file():
         return [Path(folder)]
-    if found := sorted(record.parent for record in Path(folder).rglob(RECORD_FILE)):
+    if found := studies_below(Path(folder)):
         return found
     raise InputError(f"No study in {folder}: a study's folder holds {RECORD_FILE} and {RUNS_FILE}.")
+
+
+def studies_below(folder: Path) -> list[Path]:
+    aside = {mark.parent for mark in folder.rglob(SET_ASIDE)} - {folder}
+    return sorted(record.parent for record in folder.rglob(RECORD_FILE) if aside.isdisjoint(record.parents))
 
 
 def load_results(folder: str | os.PathLike[str]) -> "DataFrame":
