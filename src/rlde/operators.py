@@ -23,8 +23,12 @@ class Population:
             raise unknown("repair", repair, population.REPAIRS)
         if not (4 <= size <= 10**6 and 0 <= archive_rate <= 10):
             raise InputError("A population has 4 to a million members, and an archive_rate from 0 to 10.")
-        self._meter, self._rng, self._dimension = objective.meter, objective.stream, objective.dimension
-        self._pop = population.start(self._meter, self._rng, int(size), repair, archive_rate)
+        self._objective, self._dimension = objective, objective.dimension
+        self._pop = objective.spend(population.start, self._rng, int(size), repair, archive_rate)
+
+    @property
+    def _rng(self) -> Stream:
+        return self._objective.stream
 
     def __len__(self) -> int:
         return int(self._pop.state["n"])
@@ -48,7 +52,7 @@ class Population:
         trials["F"], trials["CR"], trials["gain"] = F, CR, 0.0
         if not (0 <= p <= 1 and np.abs(trials["F"]).max() <= 1000):
             raise InputError("p must lie between 0 and 1, and F be a number within ±1000.")
-        _step(self._pop, self._meter, self._rng, MUTATIONS.index(mutation), float(p))
+        self._objective.spend(_step, self._pop, self._rng, MUTATIONS.index(mutation), float(p))
         return trials["gain"].copy()
 
     def shrink(self, final_size: int = 4) -> None:
@@ -56,12 +60,13 @@ class Population:
         if not 4 <= final_size <= self._pop.state["initial_n"]:
             raise InputError(f"final_size={final_size} must lie between 4 and the first size.")
         before = len(self)
-        population.reduce_linearly(self._pop, self._meter, int(final_size))
+        population.reduce_linearly(self._pop, self._objective.meter, int(final_size))
         self._pop.state["n"] = min(before, len(self))
 
     def restart(self, count: int) -> None:
         """Draw the `count` worst members anew."""
-        population.scatter(self._pop, self._meter, self._rng, min(max(int(count), 0), len(self)), RESTARTS)
+        count = min(max(int(count), 0), len(self))
+        self._objective.spend(lambda meter: population.scatter(self._pop, meter, self._rng, count, RESTARTS))
 
 
 class Memory:
@@ -83,7 +88,7 @@ class Memory:
 
 
 @kernel
-def _step(pop: population.Population, meter: Meter, rng: Stream, mutation: int, p: float) -> None:
+def _step(meter: Meter, pop: population.Population, rng: Stream, mutation: int, p: float) -> None:
     for i, trial in enumerate(pop.trials[: pop.state.n]):
         mutate(trial, pop.members[: pop.state.n], i, rng, mutation, p, pop.state)
     compete(pop, meter, rng)

@@ -1,23 +1,35 @@
 """The objective as a user's own algorithm sees it."""
 
-from typing import Any
+import mmap
+import os
+import threading
+from collections.abc import Callable
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rlde.engine.meter import LOWER, TRIALS, UPPER, Meter, evaluate, progress, remaining
+from rlde.errors import InputError
 from rlde.numerics.arrays import Floats
 from rlde.numerics.compiler import kernel
 from rlde.numerics.random import Stream
+
+_UNCOUNTED = "Evaluations in another process cannot be counted, so the objective cannot be {}. Use threads, or batches."
 
 
 class BudgetSpent(BaseException):
     """Ends a run. It is no `Exception`, so that an algorithm's own error handling lets it through."""
 
 
+class BudgetSpentInThread(BudgetSpent, Exception):
+    """Some thread pools hand on only an `Exception`, and would wait for ever after any other."""
+
+
 @kernel
-def _inside(batch: Floats, lower: Floats, upper: Floats) -> bool:
+def _inside(batch: Floats, box: Floats) -> bool:
     """Whether all points are in the box, once those that only rounding put outside are moved onto it."""
+    lower, upper = box[LOWER], box[UPPER]
     for point in batch:
         for j in range(len(point)):
             slack = 1e-12 * (upper[j] - lower[j])
@@ -35,6 +47,8 @@ class Objective:
         self.lower, self.upper = meter.row(LOWER).copy(), meter.row(UPPER).copy()
         self.bounds = np.column_stack([self.lower, self.upper])
         self.dimension, self.budget = len(self.lower), int(meter.tally.budget)
+        self._lock, self._thread, self._process = threading.RLock(), threading.get_ident(), os.getpid()
+        self._forked = mmap.mmap(-1, 1)  # a byte that forked children share with this process
 
     @property
     def remaining(self) -> int:
@@ -49,9 +63,33 @@ class Objective:
         if points.ndim not in (1, 2) or points.shape[-1] != self.dimension:
             raise ValueError(f"A point has {self.dimension} numbers, and a batch such rows; got {points.shape}.")
         batch = points.reshape(-1, self.dimension)
-        if not _inside(batch, self.lower, self.upper):
+        if not _inside(batch, self.meter.points):
             raise ValueError("The algorithm asked for a point outside the bounds, or with a NaN.")
         values = np.empty(len(batch))
-        if evaluate(self.meter, batch, values, TRIALS) < len(batch):
-            raise BudgetSpent
+        if self.spend(evaluate, batch, values, TRIALS) < len(batch):
+            raise BudgetSpent if threading.get_ident() == self._thread else BudgetSpentInThread
         return values if points.ndim == 2 else float(values[0])
+
+    def spend(self, work: Callable[..., Any], *args: Any) -> Any:
+        """`work(meter, *args)`, for one thread at a time and only in the run's own process."""
+        if os.getpid() != self._process:
+            self._forked[0] = 1
+            raise InputError(_UNCOUNTED.format("called there"))
+        with self._lock:
+            return work(self.meter, *args)
+
+    def close(self) -> None:
+        """End the run, also for any thread that the algorithm has left behind."""
+        with self._lock:
+            self.meter.tally.stopped = True
+        if self._forked[0]:
+            raise InputError(_UNCOUNTED.format("called there"))
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        """Libraries copy their problem, and the copy must count against the same budget."""
+        return self
+
+    __copy__ = __deepcopy__
+
+    def __reduce__(self) -> NoReturn:
+        raise InputError(_UNCOUNTED.format("pickled"))

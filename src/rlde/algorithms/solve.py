@@ -16,6 +16,7 @@ from rlde.problems.problem import Problem
 class Outcome:
     x: Floats
     fun: float
+    first: float  # the first finite value
     nfev: int
     solved_at: int | None  # evaluations until the error fell below 1e-8
     spent: dict[str, int]  # by purpose
@@ -47,7 +48,7 @@ def prepare(
     algorithm.check(problem.dimension, max_evals)
     if checkpoints is None:
         checkpoints = sorted({max_evals * k // 100 for k in range(1, 101)} - {0})
-    meter = new_meter(problem, max_evals, checkpoints, stop_when_solved)
+    meter = new_meter(problem, max_evals, checkpoints, stop_when_solved, max(8, len(algorithm.decides)))
     if problem.foreign and algorithm.minds_scale:
         meter.tally.scale = 0.0
     return meter
@@ -58,6 +59,7 @@ def outcome_of(meter: Meter, decides: tuple[str, ...]) -> Outcome:
     return Outcome(
         x=meter.row(BEST).copy(),
         fun=float(tally.best),
+        first=float(tally.first),
         nfev=int(tally.spent_on.sum()),
         solved_at=int(tally.solved_at) or None,
         spent=dict(zip(PURPOSES, tally.spent_on.tolist(), strict=True)),

@@ -15,7 +15,7 @@ from rlde.problems.problem import Problem, compute
 TRIALS, WALKS, RESTARTS, REFINEMENT = range(len(PURPOSES))
 LOWER, UPPER, BEST = range(3)
 _SLICES = 100
-GENERATIONS = 8  # the column of `Meter.decisions` after the decisions
+GENERATIONS = -1  # the column of `Meter.decisions` after the decisions
 
 _TALLY = structure(
     function="i8",
@@ -26,6 +26,7 @@ _TALLY = structure(
     spent_on=("i8", len(PURPOSES)),
     uncharged=("u1", len(PURPOSES)),  # counted in `spent_on`, but not against the budget
     best="f8",
+    first="f8",  # the first finite value
     optimum="f8",
     solved_at="i8",
     stop_when_solved="?",
@@ -59,7 +60,10 @@ class Meter(NamedTuple):
             return self.decisions.T[:count] / self.decisions[:, GENERATIONS]
 
 
-def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), stop_when_solved: bool = False) -> Meter:
+def new_meter(
+    problem: Problem, budget: int, checkpoints: Sequence[int] = (), stop_when_solved: bool = False, decisions: int = 8
+) -> Meter:
+    """`decisions` is how many kinds of them a controller may note."""
     tally = record(
         _TALLY,
         function=problem.function,
@@ -74,8 +78,8 @@ def new_meter(problem: Problem, budget: int, checkpoints: Sequence[int] = (), st
     )
     points = padded(3, problem.dimension)
     points[:, : problem.dimension] = problem.bounds.T[[LOWER, UPPER, LOWER]]
-    decisions = np.zeros((_SLICES, GENERATIONS + 1))
-    return Meter(tally, points, np.array(checkpoints, np.int64), np.zeros(len(checkpoints)), decisions)
+    sums = np.zeros((_SLICES, decisions + 1))
+    return Meter(tally, points, np.array(checkpoints, np.int64), np.zeros(len(checkpoints)), sums)
 
 
 def start_from(meter: Meter, x: Floats) -> None:
@@ -97,6 +101,8 @@ def progress(meter: Meter) -> float:
 @private
 def note(meter: Meter, decision: int, amount: float) -> None:
     """Record what a controller chose. `GENERATIONS` must get 1 in each generation."""
+    if not GENERATIONS <= decision < meter.decisions.shape[1] - 1:
+        raise IndexError("The algorithm noted a decision that its `decides` does not name.")
     meter.decisions[min(int(progress(meter) * _SLICES), _SLICES - 1), decision] += amount
 
 
@@ -144,6 +150,8 @@ def evaluate(meter: Meter, points: Floats, values: Floats, purpose: int) -> int:
         while tally.traced < len(meter.trace) and meter.checkpoints[tally.traced] <= tally.spent + charge * i:
             meter.trace[tally.traced] = tally.best
             tally.traced += 1
+        if tally.best == math.inf:
+            tally.first = values[i]
         tally.best, best = values[i], i
         if not tally.solved_at and tally.best - tally.optimum < SOLVED:
             tally.solved_at = tally.spent + charge * (i + 1)

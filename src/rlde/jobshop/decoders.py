@@ -1,6 +1,7 @@
 """The ways to read keys in [0, 1] as a schedule, each as a problem for the engine."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,8 @@ def assemble(name: str, instance: Instance, decoder: Decoder, weight: float) -> 
     rules[0] = *decoder, priorities, weight, [array.ctypes.data for array in shop], [len(array) for array in shop]
     dimension = priorities + (0 if decoder.choice == EARLIEST_FINISH else len(shop.operations))
     box, function = np.broadcast_to([0.0, 1.0], (dimension, 2)), address_of(objective, OBJECTIVE)
-    return ShopProblem(name, box, None, function, rules.ctypes.data, rules, instance, shop, rules[0])
+    remake = partial(assemble, name, instance, decoder, weight)
+    return ShopProblem(name, box, None, function, rules.ctypes.data, rules, instance, shop, rules[0], remake=remake)
 
 
 def as_problem(instance: Instance, decoder: str, weight: float = 0.5) -> ShopProblem:

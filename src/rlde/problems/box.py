@@ -10,6 +10,7 @@ from rlde.numerics.arrays import Floats
 
 MAX_DIMENSION = 100_000
 MAX_BOUND = 1e300  # beyond it, a mutation's sums could overflow
+_TWO_LISTS = " These look like (lows, highs): write list(zip(lows, highs))."
 
 
 def as_box(bounds: Any) -> Floats:
@@ -19,11 +20,14 @@ def as_box(bounds: Any) -> Floats:
     except (TypeError, ValueError):
         box = np.empty(0)
     if box.ndim != 2 or box.shape[1] != 2 or not 1 <= len(box) <= MAX_DIMENSION:
-        raise InputError(f"bounds must be a (low, high) pair for each of 1 to {MAX_DIMENSION:,} variables.")
+        hint = _TWO_LISTS * (box.ndim == 2 and len(box) == 2)
+        raise InputError(f"bounds must be a (low, high) pair for each of 1 to {MAX_DIMENSION:,} variables.{hint}")
     for j in np.flatnonzero(~(np.abs(box) <= MAX_BOUND).all(axis=1)):
         raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} must be finite, and within ±{MAX_BOUND:.0e}.")
     for j in np.flatnonzero(box[:, 0] > box[:, 1]):
         raise InputError(f"bounds[{j}] = {tuple(box[j].tolist())} is reversed: the low bound comes first.")
+    if len(box) == 2 and (box[:, 0] == box[:, 1]).all() and box[0, 0] < box[1, 0]:
+        raise InputError(f"bounds={box.tolist()} leaves no variable free.{_TWO_LISTS}")
     return box
 
 

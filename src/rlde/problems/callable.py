@@ -1,6 +1,8 @@
 """A user's function as a problem. The engine calls back into Python once for each batch, unless Numba compiled it."""
 
 import ctypes
+import math
+import reprlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -22,21 +24,30 @@ from rlde.problems.problem import OBJECTIVE, Problem
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 _Memory: Any = ctypes.c_char * 2**40  # only its address is used
+_SCALARS = (float, int, np.floating, np.integer)
 
 
-def _numbers(answer: ArrayLike, count: int, vectorized: bool) -> Floats:
+def _number(answer: Any) -> float:
+    """A copy, since the function may reuse its array. A masked value is NaN."""
+    if isinstance(answer, _SCALARS):
+        return float(answer)
+    with suppress(TypeError, ValueError):
+        if (array := np.asanyarray(answer)).size == 1 and array.dtype.kind in "fiubO":  # objects such as fractions
+            return math.nan if np.ma.is_masked(array) else float(array.item())
+    raise InputError(f"The objective must return one number; got {reprlib.repr(answer)}.")
+
+
+def _numbers(answer: Any, count: int) -> ArrayLike:
     try:
-        values = np.asarray(answer)
-    except ValueError:  # of several shapes
+        values = np.asanyarray(answer)
+    except ValueError:  # numbers beside arrays of one number
         values = np.array(answer, object)
-    if values.dtype.kind == "O":  # such as fractions, or numbers beside arrays of one number
-        with suppress(TypeError, ValueError):
-            values = np.array([float(np.asarray(value).item()) for value in values])
-    if values.dtype.kind not in "fiub" or values.size != count or count not in (1, *values.shape):
-        wanted = f"a number for each of the {count} rows" if vectorized else "one number"
-        got = np.asarray(values if vectorized else values[0])
-        raise InputError(f"The objective must return {wanted}; got {got.dtype} of shape {got.shape}.")
-    return values.reshape(count)
+    if values.dtype.kind not in "fiubO" or values.size != count or count not in (1, *values.shape) or answer is None:
+        got = f"{values.dtype} of shape {values.shape}" if values.ndim else reprlib.repr(answer)
+        raise InputError(f"The objective must return a number for each of the {count} rows; got {got}.")
+    if values.dtype.kind == "O":
+        return list(map(_number, values.ravel()))
+    return np.ma.filled(values.astype(float), math.nan).reshape(count)
 
 
 @lru_cache(maxsize=8)
@@ -48,6 +59,10 @@ def _views(points: int, count: int, stride: int, values: int, dimension: int) ->
 
 def _call(function: Callable[..., Any], args: tuple[Any, ...], x: Floats) -> Any:
     return function(x, *args)
+
+
+def _value(function: Callable[[Floats], Any], x: Floats) -> float:
+    return _number(function(x))
 
 
 def _relay(callback: int, points: int, count: int, stride: int, values: int) -> int:
@@ -66,9 +81,12 @@ class Callback:
     def __call__(self, points: int, count: int, stride: int, values: int) -> None:
         original, out = _views(points, count, stride, values, self.dimension)
         batch = self.rounded(original)  # a copy, so that the function may keep or change its argument
-        answer = self.function(batch) if self.vectorized else self._each(batch, original)
-        plain = type(answer) is np.ndarray and answer.dtype == np.float64 and answer.shape == out.shape
-        out[:] = answer if plain else _numbers(answer, count, self.vectorized)
+        if self.vectorized:
+            answer = self.function(batch)
+            plain = type(answer) is np.ndarray and answer.dtype == np.float64 and answer.shape == out.shape
+            out[:] = answer if plain else _numbers(answer, count)
+        else:
+            out[:] = self._each(batch, original)
 
     def rounded(self, x: Floats) -> Floats:
         x = x.copy()
@@ -76,15 +94,22 @@ class Callback:
             x[..., self.integers] = x[..., self.integers].round() + 0.0  # not −0
         return x
 
-    def _each(self, batch: Floats, original: Floats) -> list[Any]:
-        answer: list[Any] = []
+    def _each(self, batch: Floats, original: Floats) -> list[float]:
+        values: list[float] = []
         try:
-            answer.extend(self.map(self.function, batch))
+            if self.map is map:
+                function = self.function
+                for x in batch:
+                    value = function(x)
+                    values.append(value if isinstance(value, float) else _number(value))
+            else:
+                values.extend(self.map(partial(_value, self.function), batch))
         except BaseException:
-            with suppress(InputError):
-                self.unfinished = list(zip(original.copy(), _numbers(answer, len(answer), False), strict=False))
+            self.unfinished = list(zip(original.copy(), values, strict=False))
             raise
-        return answer
+        if len(values) != len(batch):
+            raise InputError(f"workers must give a value for each of the {len(batch)} points; got {len(values)}.")
+        return values
 
 
 def from_callable(
@@ -106,7 +131,9 @@ def from_callable(
         with suppress(NumbaError):  # such as `args` that cannot be constants; Python's way gives the same values
             callback.relay = compiled_relay(function, args, tuple(integers.tolist()), vectorized)
     relay = callback.relay.address if callback.relay else address_of(_relay, OBJECTIVE)
-    return Problem("objective", widened(box, integers), None, relay, id(callback), owner=callback, foreign=True)
+    remake = partial(from_callable, function, box, vectorized, args=args, integrality=integers, map_=map_)
+    box = widened(box, integers)
+    return Problem("objective", box, None, relay, id(callback), owner=callback, foreign=True, remake=remake)
 
 
 def as_problem(objective: Problem | Callable[..., Any], bounds: Any, vectorized: bool = False) -> Problem:

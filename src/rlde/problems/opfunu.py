@@ -5,7 +5,7 @@ import sys
 import warnings
 from contextlib import redirect_stdout
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import distribution
 from types import SimpleNamespace
@@ -48,4 +48,6 @@ def opfunu_problem(name: str, dimension: int) -> Problem:
     optimum = function.f_global
     known = optimum is not None and np.isfinite(optimum)
     problem = define(function.evaluate, function.bounds, optimum=float(optimum) if known else None)
-    return replace(problem, name=f"opfunu {kind.__name__} {dimension}D")
+    return replace(
+        problem, name=f"opfunu {kind.__name__} {dimension}D", remake=partial(opfunu_problem, name, dimension)
+    )

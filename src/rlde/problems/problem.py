@@ -1,6 +1,7 @@
 """What the engine minimises: a box, and a compiled function that evaluates a batch of points."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,13 @@ class Problem:
     data: int = field(repr=False)  # its first argument
     owner: Any = field(repr=False)  # keeps alive what those addresses point to
     foreign: bool = field(default=False, repr=False, kw_only=True)  # a user's, whose cost and scale are unknown
+    remake: Callable[[], "Problem"] | None = field(default=None, repr=False, kw_only=True)  # for copies and pickles
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Addresses hold only in this process and while `owner` lives, so a copy is made anew."""
+        if self.remake is None:
+            raise TypeError(f"{self.name} cannot be copied or pickled.")
+        return _remade, (self.remake, self.name, self.bounds, self.optimum)
 
     @property
     def dimension(self) -> int:
@@ -52,3 +60,7 @@ class Problem:
         values = np.empty(len(batch))
         compute(self.function, self.data, batch, values)
         return values if points.ndim == 2 else float(values[0])
+
+
+def _remade(remake: Callable[[], Problem], name: str, bounds: Floats, optimum: float | None) -> Problem:
+    return replace(remake(), name=name, bounds=bounds, optimum=optimum)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -150,4 +150,5 @@ def problem(suite: str, function: int, dimension: int, variant: str = "") -> "Pr
     found.check(function, dimension, variant)
     function, dimension = int(function), int(dimension)
     name = f"{found.title} F{function} {dimension}D {variant}".strip()
-    return import_module(found.module).build(name, function, dimension, variant)
+    built = import_module(found.module).build(name, function, dimension, variant)
+    return replace(built, remake=partial(problem, suite, function, dimension, variant))
