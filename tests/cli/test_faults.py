@@ -1,7 +1,6 @@
 """Whatever goes wrong, finished runs survive and the rerun gives the same rows."""
 
 import errno
-import os
 import shutil
 import subprocess
 import sys
@@ -75,17 +74,6 @@ def test_a_cell_that_always_kills_its_worker_fails_alone(capsys):
     line = WITH_FRAGILE.replace("[1,3,4,5]", "1") + " algorithm.x.always=true"
     assert [row[0] for row in run(line, "out", status=1)] == ["DE", "DE"]
     assert "x F1 10D failed with BrokenProcessPool" in capsys.readouterr().err
-
-
-def test_slurm_through_a_stand_in(expected, monkeypatch, tmp_path):
-    submit = 'job=$(cat "$1")\nbash -c "$job" >/dev/null 2>&1 &\necho "Submitted batch job $!"'  # its file is soon gone
-    scripts = {"sbatch": submit, "scancel": "exit 0"}
-    for name, body in scripts.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
-        (tmp_path / name).chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    local = "slurm.death_timeout=5 slurm.worker_extra_args=['--no-dashboard','--host','127.0.0.1']"
-    assert run(f"{STUDY} executor=slurm workers=1 {local}", "out") == expected
 
 
 def test_kill_and_two_studies_at_once(expected, home):

@@ -17,7 +17,7 @@ from rlde.experiments.plan import Whole
 from rlde.experiments.policies import train_policies
 from rlde.experiments.pool import cores
 from rlde.experiments.record import record_of
-from rlde.experiments.tracking import serve
+from rlde.experiments.store import serve
 from rlde.results import read_study
 from rlde.settings import Settings
 

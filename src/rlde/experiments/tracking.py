@@ -1,11 +1,8 @@
 """MLflow's copy of trainings and cells, on SQLite. Only the parent process writes it."""
 
-import os
-import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing
 from functools import cached_property, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,37 +11,17 @@ from typing import Any, Concatenate, ParamSpec
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import FileLock
 
 from rlde.control.checkpoint import Checkpoint
 from rlde.experiments.cell import Cell
-from rlde.experiments.home import digest, home
+from rlde.experiments.home import digest
+from rlde.experiments.store import open_experiment
 from rlde.results import RUNS_FILE, SearchRecord
 
-# MLflow reads these on import, which is why it is imported late; that also saves two seconds.
-ENVIRONMENT = {
-    "MLFLOW_DISABLE_TELEMETRY": "true",
-    "MLFLOW_MODEL_CATALOG_URI": "",
-    "MLFLOW_LOGGING_LEVEL": "WARNING",
-    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # its job runners take 2 GB
-}
 KEY = "rlde.key"
 P = ParamSpec("P")
 
 Series = Mapping[str, Iterable[tuple[int, float]]]  # by metric, its steps and values
-
-
-def _store() -> str:
-    return f"sqlite:///{(home() / 'mlflow.db').as_posix()}"
-
-
-def serve(port: int) -> None:
-    """Become MLflow's web server, for this machine alone."""
-    home().mkdir(parents=True, exist_ok=True)
-    options = ["--backend-store-uri", _store(), "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
-    command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts", *options]
-    artifacts = ["--default-artifact-root", (home() / "artifacts").as_uri()]
-    os.execve(sys.executable, command + artifacts, os.environ | ENVIRONMENT)
 
 
 def _optional(method: Callable[Concatenate["Tracker", P], None]) -> Callable[Concatenate["Tracker", P], None]:
@@ -71,20 +48,8 @@ class Tracker:
 
     @_optional
     def _open(self, experiment: str) -> None:
-        os.environ.update(ENVIRONMENT)
-        from mlflow import MlflowClient
-
-        home().mkdir(parents=True, exist_ok=True)
-        with FileLock(home() / "mlflow.lock"):  # two processes that create the database collide
-            with closing(sqlite3.connect(home() / "mlflow.db")) as database:  # MLflow would retry for minutes
-                database.executescript("BEGIN IMMEDIATE; ROLLBACK")
-            self._client = MlflowClient(_store())
-            if found := self._client.get_experiment_by_name(experiment):
-                self._experiment, self.last_study = found.experiment_id, found.tags.get(KEY, "")
-                if found.lifecycle_stage == "deleted":  # its name stays taken
-                    self._client.restore_experiment(self._experiment)
-            else:
-                self._experiment = self._client.create_experiment(experiment, (home() / "artifacts").as_uri())
+        self._client, found = open_experiment(experiment)
+        self._experiment, self.last_study = found.experiment_id, found.tags.get(KEY, "")
 
     @cached_property
     def _logged(self) -> dict[str, str]:
