@@ -15,7 +15,7 @@ from rlde.numerics.random import stream
 
 def learnt(episode, gamma):
     arrays = {"weights": initial_weights(sizes_of(4), 1), "inputs": 4}
-    learner = DQN(arrays["weights"], sizes_of(4), rate=0.01, gamma=gamma, batch=32, replay=500, sync=20, seed=0)
+    learner = DQN(arrays["weights"], sizes_of(4), {}, rate=0.01, gamma=gamma, batch=32, replay=500, sync=20, seed=0)
     generator = np.random.default_rng(0)
     while learner.seen < 1500:
         learner.learn(np.array(episode(generator), DECISION))

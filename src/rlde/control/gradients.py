@@ -12,6 +12,8 @@ from torch.optim.adam import adam
 from rlde.control.network import Sizes
 from rlde.numerics.arrays import Floats
 
+State = dict[str, np.ndarray]  # what a learner remembers, apart from its weights
+
 
 @contextmanager
 def learning() -> Iterator[None]:
@@ -26,17 +28,22 @@ def learning() -> Iterator[None]:
 
 
 class Trainable:
-    """Shares its memory with `weights`, so the compiled loop sees each step at once."""
+    """Shares its memory with `weights`, so the compiled loop sees each step at once.
 
-    def __init__(self, weights: Floats, sizes: Sizes, rate: float) -> None:
+    Adam keeps its moments in `state`, and goes on from those that it finds there.
+    """
+
+    def __init__(self, weights: Floats, sizes: Sizes, rate: float, state: State | None = None) -> None:
+        state = {} if state is None else state
         self.flat, self.rate = torch.from_numpy(weights), rate
         shapes = [shape for n, m in pairwise(sizes) for shape in ((n, m), (m,))]
         lengths = [torch.Size(shape).numel() for shape in shapes]
         parts = self.flat[: sum(lengths)].split(lengths)
         self.layers = [part.view(shape).detach().requires_grad_() for part, shape in zip(parts, shapes, strict=True)]
         self.extra = weights[sum(lengths) :]  # what follows the network
-        self.moments = [torch.zeros_like(self.flat)], [torch.zeros_like(self.flat)]
-        self.steps = [torch.zeros(())]
+        first, second = torch.from_numpy(state.setdefault("adam_moments", np.zeros((2, len(weights)))))
+        self.moments = [first], [second]
+        self.steps = [torch.from_numpy(state.setdefault("adam_steps", np.zeros((), np.float32)))]
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         for k in range(0, len(self.layers), 2):

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from rlde.control import released
-from rlde.control.gradients import Residual, Trainable, learning
+from rlde.control.gradients import Residual, State, Trainable, learning
 from rlde.control.tuner import ACTIONS, SIZES, STATES, Trajectory
 from rlde.numerics.arrays import Floats
 from rlde.numerics.compiler import kernel
@@ -46,12 +46,12 @@ def score(outputs: Floats, log_sigma: Floats, actions: Floats, advantage: Floats
 
 
 class Reinforce:
-    """Improves `policy` in place."""
+    """Improves `policy` in place. A later learner with the same `state` goes on where this one stopped."""
 
     floor = 1e-12  # returns that differ by less teach nothing
 
-    def __init__(self, policy: Floats, rate: float, gamma: float) -> None:
-        self.network, self.gamma = Trainable(policy, SIZES, rate), gamma
+    def __init__(self, policy: Floats, rate: float, gamma: float, state: State | None = None) -> None:
+        self.network, self.gamma = Trainable(policy, SIZES, rate, state), gamma
 
     def score(self, outputs: Floats, log_sigma: Floats, actions: Floats, advantage: Floats) -> None:
         score(outputs, log_sigma, actions, advantage, 1.0)
@@ -71,8 +71,8 @@ class ReleasedReinforce(Reinforce):
 
     floor = 1e-8
 
-    def __init__(self, policy: Floats, rate: float, gamma: float) -> None:
-        self.network, self.gamma = Residual(policy, released.SIZES, rate), gamma
+    def __init__(self, policy: Floats, rate: float, gamma: float, state: State | None = None) -> None:
+        self.network, self.gamma = Residual(policy, released.SIZES, rate, state), gamma
 
     def score(self, outputs: Floats, log_sigma: Floats, actions: Floats, advantage: Floats) -> None:
         score(outputs, log_sigma, actions.clip(0, 1), advantage, released.TEMPERATURE)

@@ -3,12 +3,12 @@
 import math
 import time
 from abc import abstractmethod
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import Annotated, Any, ClassVar
+from copy import deepcopy
+from pathlib import Path
+from typing import Annotated, ClassVar
 
-import numpy as np
 from pydantic import Field
 
 from rlde.algorithms.base import Count
@@ -19,8 +19,9 @@ from rlde.numerics.sources import fingerprint
 from rlde.problems import suites
 from rlde.problems.problem import Problem
 from rlde.settings import Settings
+from rlde.training.progress import Arrays, Points, Progress
 
-Log = Callable[[dict[str, Any]], None]  # takes one epoch's points of the learning curves
+SAVE_EVERY = 1.0  # seconds, so that cheap epochs stay cheap
 
 
 def log_error(meter: Meter) -> float:
@@ -28,7 +29,10 @@ def log_error(meter: Meter) -> float:
 
 
 class Training(Settings):
-    """The defaults are the full-length training."""
+    """The defaults are the full-length training.
+
+    All that one epoch hands to the next is a state of plain arrays, so a training can resume after any of them.
+    """
 
     algorithm: ClassVar[str]
     title: ClassVar[str]
@@ -40,8 +44,16 @@ class Training(Settings):
     seed: Annotated[int, Field(ge=0)] = 1
 
     @abstractmethod
-    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
-        """The policy's arrays. They must not depend on the number of threads."""
+    def initial_state(self, problems: list[Problem]) -> Arrays:
+        """What the first epoch starts from."""
+
+    @abstractmethod
+    def train_epoch(self, state: Arrays, epoch: int, problems: list[Problem], threads: Executor) -> Points:
+        """Update `state` in place. The result must not depend on the number of threads."""
+
+    @abstractmethod
+    def policy(self, state: Arrays) -> Arrays:
+        """What is kept of the last state."""
 
     @property
     def code_version(self) -> str:
@@ -61,26 +73,33 @@ class Training(Settings):
         self,
         dimension: int,
         workers: int = 1,
-        on_epoch: Callable[[int, dict[str, float]], None] | None = None,
+        on_epoch: Callable[[int, Points], None] | None = None,
+        progress_file: Path | None = None,
     ) -> Checkpoint:
+        """Resumes from `progress_file` and keeps it up to date. The caller removes it once the policy is safe."""
         self.check(dimension)
         problems = self.problems(dimension)
-        curves: dict[str, list[float]] = defaultdict(list)
-
-        def log(points: dict[str, float]) -> None:
-            for name, value in points.items():
-                curves[name].append(float(value))
-            if on_epoch:
-                on_epoch(len(curves[name]), points)
-
-        began = time.process_time()
+        progress = (progress_file and Progress.load(progress_file)) or Progress(self.initial_state(problems), {})
+        began, saved, saved_at = time.process_time() - progress.seconds, progress, time.monotonic()
         with ThreadPoolExecutor(workers) as threads:  # kernels release the interpreter's lock
-            arrays = self.fit(problems, threads, log)
+            try:
+                for epoch in range(progress.epochs, self.epochs):
+                    state = deepcopy(progress.state)  # an epoch that is cut short must leave no trace
+                    points = self.train_epoch(state, epoch, problems, threads)
+                    progress = progress.after(state, points, time.process_time() - began)
+                    if progress_file and time.monotonic() - saved_at >= SAVE_EVERY:
+                        progress.save(progress_file)
+                        saved, saved_at = progress, time.monotonic()
+                    if on_epoch:
+                        on_epoch(progress.epochs, points)
+            finally:
+                if progress_file and progress is not saved:
+                    progress.save(progress_file)
         record = {
             "suite": self.suite,
             "settings": self.model_dump(mode="json"),
-            "seconds": time.process_time() - began,
+            "seconds": progress.seconds,
             "code_version": self.code_version,
-            "curves": dict(curves),
+            "curves": {name: curve.tolist() for name, curve in progress.curves.items()},
         }
-        return Checkpoint(self.algorithm, dimension, arrays, record)
+        return Checkpoint(self.algorithm, dimension, self.policy(progress.state), record)

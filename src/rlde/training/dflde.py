@@ -11,10 +11,11 @@ from rlde.algorithms.dflde import DFLDE
 from rlde.algorithms.strategies import STRATEGIES, evolve
 from rlde.control.classifiers import fit_neighbours
 from rlde.engine.meter import remaining
+from rlde.errors import InputError
 from rlde.numerics.arrays import Floats
 from rlde.problems.problem import Problem
-from rlde.training.base import Log
 from rlde.training.landscapes import LandscapeTraining
+from rlde.training.progress import Arrays, Points
 
 
 class DFLDETraining(LandscapeTraining):
@@ -22,14 +23,23 @@ class DFLDETraining(LandscapeTraining):
 
     epochs: Count = 10
 
-    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
-        examples: list[tuple[Floats, int]] = []
-        for epoch in range(self.epochs):
-            examples += [one for run in threads.map(partial(self._examples, epoch), problems) for one in run]
-            features, labels = map(np.array, zip(*examples, strict=True))
-            model, accuracy = fit_neighbours(features, labels, DFLDE().neighbours)
-            log({"left_out_accuracy": accuracy, "commonest_label": np.bincount(labels).max() / len(labels)})
-        return model
+    def initial_state(self, problems: list[Problem]) -> Arrays:
+        return {"features": np.zeros((0, 2)), "labels": np.zeros(0, np.int64)}
+
+    def train_epoch(self, state: Arrays, epoch: int, problems: list[Problem], threads: Executor) -> Points:
+        examples = [one for run in threads.map(partial(self._examples, epoch), problems) for one in run]
+        features = state["features"] = np.vstack([state["features"], *(measures for measures, _ in examples)])
+        labels = np.hstack([state["labels"], *(best for _, best in examples)])
+        if not len(labels):
+            raise InputError(
+                f"{self.title} found no walk after which the strategies differ. Raise evals_per_dimension."
+            )
+        model, accuracy = fit_neighbours(features, labels, DFLDE().neighbours)
+        state |= model  # the labels too
+        return {"left_out_accuracy": accuracy, "commonest_label": np.bincount(labels).max() / len(labels)}
+
+    def policy(self, state: Arrays) -> Arrays:
+        return {name: array for name, array in state.items() if name != "features"}
 
     def _examples(self, epoch: int, problem: Problem) -> list[tuple[Floats, int]]:
         """The run goes on from the winner's population."""

@@ -11,8 +11,9 @@ from rlde.algorithms.strategies import STRATEGIES, evolve
 from rlde.control.classifiers import fit_forest
 from rlde.numerics.arrays import Floats
 from rlde.problems.problem import Problem
-from rlde.training.base import Log, log_error
+from rlde.training.base import log_error
 from rlde.training.landscapes import LandscapeTraining
+from rlde.training.progress import Arrays, Points
 
 
 class FLDETraining(LandscapeTraining):
@@ -20,17 +21,21 @@ class FLDETraining(LandscapeTraining):
 
     trees: Count = 100
 
-    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
-        features: list[Floats] = []
-        totals = np.zeros((len(problems), len(STRATEGIES), 2))
-        for epoch in range(self.epochs):
-            walks, outcomes = zip(*threads.map(partial(self._try_all, epoch), problems), strict=True)
-            features, totals = [*features, *walks], totals + outcomes
-            # The least error wins; among strategies that always solve a function, the quickest.
-            labels = np.lexsort((totals[..., 1], totals[..., 0]))[:, 0]
-            forest, accuracy = fit_forest(np.array(features), np.tile(labels, epoch + 1), self.trees, self.seed)
-            log({"out_of_bag_accuracy": accuracy, "commonest_label": np.bincount(labels).max() / len(labels)})
-        return forest
+    def initial_state(self, problems: list[Problem]) -> Arrays:
+        return {"walks": np.zeros((0, 4)), "totals": np.zeros((len(problems), len(STRATEGIES), 2))}
+
+    def train_epoch(self, state: Arrays, epoch: int, problems: list[Problem], threads: Executor) -> Points:
+        walks, outcomes = zip(*threads.map(partial(self._try_all, epoch), problems), strict=True)
+        state["walks"] = np.vstack([state["walks"], *walks])
+        totals = state["totals"] = state["totals"] + outcomes
+        # The least error wins; among strategies that always solve a function, the quickest.
+        labels = np.lexsort((totals[..., 1], totals[..., 0]))[:, 0]
+        forest, accuracy = fit_forest(state["walks"], np.tile(labels, epoch + 1), self.trees, self.seed)
+        state |= forest
+        return {"out_of_bag_accuracy": accuracy, "commonest_label": np.bincount(labels).max() / len(labels)}
+
+    def policy(self, state: Arrays) -> Arrays:
+        return {name: array for name, array in state.items() if name not in ("walks", "totals")}
 
     def _try_all(self, epoch: int, problem: Problem) -> tuple[Floats, list[tuple[float, int]]]:
         """A walk's measures, and each strategy's error and evaluations after that same start."""

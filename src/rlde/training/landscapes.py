@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from concurrent.futures import Executor
-from functools import partial
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -15,7 +14,8 @@ from rlde.engine.meter import Meter, new_meter
 from rlde.numerics.arrays import Records
 from rlde.numerics.random import Stream, stream
 from rlde.problems.problem import Problem
-from rlde.training.base import Log, Training, log_error
+from rlde.training.base import Training, log_error
+from rlde.training.progress import Arrays, Points
 
 
 class LandscapeTraining(Training):
@@ -48,23 +48,27 @@ class DQNTraining(LandscapeTraining):
     def play(self, meter: Meter, rng: Stream, network: QNetwork) -> Records:
         """The decisions of one run."""
 
-    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
+    def initial_state(self, problems: list[Problem]) -> Arrays:
+        return {"weights": initial_weights(sizes_of(self.inputs), self.seed), "inputs": np.array(self.inputs)}
+
+    def train_epoch(self, state: Arrays, epoch: int, problems: list[Problem], threads: Executor) -> Points:
         from rlde.control.dqn import DQN  # torch is slow to import
 
-        sizes = sizes_of(self.inputs)
-        arrays = {"weights": initial_weights(sizes, self.seed), "inputs": np.array(self.inputs)}
         options = self.model_dump(include={"gamma", "batch", "replay", "sync", "seed"})
-        learner = DQN(arrays["weights"], sizes, rate=self.learning_rate, **options)
+        learner = DQN(state["weights"], sizes_of(self.inputs), state, rate=self.learning_rate, **options)
 
-        def run(epoch: int, problem: Problem) -> tuple[Records, float]:
+        def run(problem: Problem) -> tuple[Records, float]:
             meter, rng = self.begin(problem, epoch)
-            return self.play(meter, rng, q_network(arrays, self.epsilon)), log_error(meter)
+            return self.play(meter, rng, q_network(state, self.epsilon)), log_error(meter)
 
-        for epoch in range(self.epochs):
-            runs, errors = zip(*threads.map(partial(run, epoch), problems), strict=True)
-            losses = [loss for decisions in runs for loss in learner.learn(decisions)]
-            seen = np.concatenate(runs, dtype=DECISION)
-            log({"reward": seen["reward"].mean(), "loss": np.mean(losses or [0]), "log10_error": np.mean(errors)})
-        greedy, rng = q_network(arrays), stream()
-        advice = [choose(greedy, state.copy(), rng) for state in seen["state"]]
-        return arrays | {"advice": np.bincount(advice, minlength=sizes[-1]) / len(advice)}  # in the last epoch
+        runs, errors = zip(*threads.map(run, problems), strict=True)
+        losses = [loss for decisions in runs for loss in learner.learn(decisions)]
+        seen = np.concatenate(runs, dtype=DECISION)
+        state["observations"] = seen["state"]
+        return {"reward": seen["reward"].mean(), "loss": np.mean(losses or [0]), "log10_error": np.mean(errors)}
+
+    def policy(self, state: Arrays) -> Arrays:
+        greedy, rng = q_network(state), stream()
+        advice = [choose(greedy, observation.copy(), rng) for observation in state["observations"]]  # the last epoch's
+        shares = np.bincount(advice, minlength=greedy.sizes[-1]) / len(advice)
+        return {"weights": state["weights"], "inputs": state["inputs"], "advice": shares}

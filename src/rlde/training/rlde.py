@@ -16,7 +16,8 @@ from rlde.engine.meter import Meter, new_meter
 from rlde.numerics.arrays import Floats
 from rlde.numerics.random import stream
 from rlde.problems.problem import Problem
-from rlde.training.base import Log, Training, log_error
+from rlde.training.base import Training, log_error
+from rlde.training.progress import Arrays, Points
 
 
 class PolicyTraining(Training):
@@ -26,28 +27,25 @@ class PolicyTraining(Training):
     gamma: Share = 0.9
     sigma: Annotated[float, Field(gt=0, le=1)] = 0.3  # at the start, as a share of each parameter's range
 
-    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
+    def initial_state(self, problems: list[Problem]) -> Arrays:
+        return {"policy": initial_policy(self.seed, self.sigma)}
+
+    def train_epoch(self, state: Arrays, epoch: int, problems: list[Problem], threads: Executor) -> Points:
         from rlde.control.reinforce import Reinforce  # torch is slow to import
 
-        policy = initial_policy(self.seed, self.sigma)
-        learner = Reinforce(policy, self.learning_rate, self.gamma)
-        for epoch in range(self.epochs):
-            returns, errors, actions = [], [], []
-            for problem in problems:
-                played = list(threads.map(partial(self.play, policy, problem, epoch), range(self.trajectories)))
-                learner.update(*(trajectory for trajectory, _ in played))
-                returns += [trajectory.rewards.sum() for trajectory, _ in played]
-                actions += [trajectory.actions.clip(0, 1).mean(axis=0) for trajectory, _ in played]
-                errors += [error for _, error in played]
-            sigma = np.exp(policy[-ACTIONS:]).mean()
-            log(
-                {
-                    "return": float(np.mean(returns)),
-                    "log10_error": float(np.mean(errors)),
-                    "sigma": float(sigma),
-                }
-            )
-        return {"policy": policy, "mean_action": np.mean(actions, axis=0)}  # of the last epoch
+        policy, returns, errors, actions = state["policy"], [], [], []
+        learner = Reinforce(policy, self.learning_rate, self.gamma, state)
+        for problem in problems:
+            played = list(threads.map(partial(self.play, policy, problem, epoch), range(self.trajectories)))
+            learner.update(*(trajectory for trajectory, _ in played))
+            returns += [trajectory.rewards.sum() for trajectory, _ in played]
+            actions += [trajectory.actions.clip(0, 1).mean(axis=0) for trajectory, _ in played]
+            errors += [error for _, error in played]
+        state["mean_action"] = np.mean(actions, axis=0)
+        return {"return": np.mean(returns), "log10_error": np.mean(errors), "sigma": np.exp(policy[-ACTIONS:]).mean()}
+
+    def policy(self, state: Arrays) -> Arrays:
+        return {"policy": state["policy"], "mean_action": state["mean_action"]}
 
     @abstractmethod
     def play(self, policy: Floats, problem: Problem, epoch: int, run: int) -> tuple[Trajectory, float]:

@@ -12,7 +12,8 @@ from rlde.algorithms.rlde_released import ReleasedRLDE
 from rlde.engine.meter import new_meter
 from rlde.numerics.random import stream
 from rlde.problems.problem import Problem
-from rlde.training.base import Log, log_error
+from rlde.training.base import log_error
+from rlde.training.progress import Arrays, Points
 from rlde.training.rlde import TunerTraining
 
 
@@ -25,22 +26,23 @@ class ReleasedTraining(TunerTraining):
     functions: Annotated[tuple[int, ...], Field(min_length=1)] | None = (*range(1, 12), *range(13, 31))
     epochs: Count = 1
 
-    def fit(self, problems: list[Problem], threads: Executor, log: Log) -> dict[str, np.ndarray]:
+    def initial_state(self, problems: list[Problem]) -> Arrays:
+        return {"policy": ReleasedRLDE().initial_policy(self.seed, self.sigma)}
+
+    def train_epoch(self, state: Arrays, epoch: int, problems: list[Problem], threads: Executor) -> Points:
         """Each run learns from the last, so there is no work for the threads."""
-        algorithm = ReleasedRLDE(
-            refine_probability=0, fine_tune_every=10, learning_rate=self.learning_rate, gamma=self.gamma
-        )
-        policy = algorithm.initial_policy(self.seed, self.sigma)
-        learner = algorithm.learner(policy)
-        for epoch in range(self.epochs):
-            errors, choices = [], []
-            for problem in problems:
-                for run in range(self.trajectories):
-                    meter = new_meter(problem, self.evals_per_dimension * problem.dimension)
-                    algorithm.play(meter, stream("training", self.seed, problem.name, epoch, run), policy, learner)
-                    errors.append(log_error(meter))
-                    choices.append(np.nanmean(meter.mean_decisions(len(PARAMETERS)), axis=1))
-            mean = np.mean(choices[-self.trajectories :], axis=0)  # on the last function, as the policy drifts
-            log({"log10_error": np.mean(errors), "F": mean[0], "CR": mean[1]})
+        from rlde.control.reinforce import ReleasedReinforce  # torch is slow to import
+
+        algorithm = ReleasedRLDE(refine_probability=0, fine_tune_every=10)
+        policy, errors, choices = state["policy"], [], []
+        learner = ReleasedReinforce(policy, self.learning_rate, self.gamma, state)
+        for problem in problems:
+            for run in range(self.trajectories):
+                meter = new_meter(problem, self.evals_per_dimension * problem.dimension)
+                algorithm.play(meter, stream("training", self.seed, problem.name, epoch, run), policy, learner)
+                errors.append(log_error(meter))
+                choices.append(np.nanmean(meter.mean_decisions(len(PARAMETERS)), axis=1))
+        mean = np.mean(choices[-self.trajectories :], axis=0)  # on the last function, as the policy drifts
         low, high = np.transpose(RANGES)
-        return {"policy": policy, "mean_action": (mean - low) / (high - low)}
+        state["mean_action"] = (mean - low) / (high - low)
+        return {"log10_error": np.mean(errors), "F": mean[0], "CR": mean[1]}
