@@ -27,7 +27,7 @@ class Progress(NamedTuple):
 
     def save(self, path: Path) -> None:
         """Only warns if it cannot: the training is worth more than its progress file."""
-        header = self._asdict() | {"format_version": FORMAT_VERSION}
+        header: dict[str, Any] = self._asdict() | {"format_version": FORMAT_VERSION}
         content: dict[str, Any] = {}
         for part in ("state", "curves"):
             content |= {f"{part}.{name}": array for name, array in header[part].items()}
