@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pyarrow as pa
 
-from rlde.results import SCHEMA, Study, StudyRecord
+from rlde.results import SCHEMA, Arm, Study, StudyRecord
 
 
 def make_study(error=None, **fields):
@@ -44,10 +44,22 @@ def make_study(error=None, **fields):
                     "evaluations": budget,
                     "seconds": 3 / (1 + place),
                     "checkpoints": (budget * progress).round().astype(int),
-                    "curve": final + 1e4 * (1 - progress) ** (12 - place % 8),
+                    "curve": final + (1e4 + seed) * (1 - progress) ** (12 - place % 8),
                 }
             )
     return Study(record, pa.Table.from_pylist(rows, SCHEMA).to_pandas())
+
+
+def arms_of(*names):
+    arms = [Arm(algorithm="A", changes={"ablation": name} if name else {}, base="A") for name in ("", *names)]
+    return {arm.label(): arm for arm in arms}
+
+
+def copied(study, *labels):
+    """These algorithms repeat their first run at every seed."""
+    runs, cell = study.runs, ["dimension", "function", "variant", "label"]
+    firsts = runs[[*cell, "seed"]].merge(runs.drop_duplicates(cell).drop(columns="seed"))[runs.columns]
+    return Study(study.record, runs.mask(runs["label"].isin(labels), firsts))
 
 
 def without(study, query):

@@ -55,9 +55,8 @@ def test_an_absent_algorithm_leaves_the_others_comparable():
     assert found.cells.xs("B", level="label")["runs"].tolist() == [0, 0, 0]
 
 
-@pytest.mark.parametrize("error", [math.nan, math.inf])
-def test_a_run_without_a_finite_error_is_missing(error):
-    (found,) = comparisons(make_study(lambda *run: error if run == ("C", 4, "", 2) else 1.0))
+def test_a_run_without_an_error_is_missing():
+    (found,) = comparisons(make_study(lambda *run: math.nan if run == ("C", 4, "", 2) else 1.0))
     assert found.cells.loc[(4, "", "C"), "missing_seeds"] == [2]
     assert len(found.means) == 2
 

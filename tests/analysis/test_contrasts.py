@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from analysis.synthetic import make_study
+from analysis.synthetic import arms_of, make_study
 
 from rlde.analysis.change import relative_change
 from rlde.analysis.comparison import comparisons
@@ -15,11 +15,6 @@ def test_a_gain_is_relative_to_the_base_and_a_loss_is_bounded():
 def table(error, arms, **fields):
     study = make_study(error, labels=list(arms), functions={10: list(range(1, 9))}, **fields)
     return contrasts(comparisons(study)[0], arms, pooled=True)
-
-
-def arms_of(*names):
-    arms = [Arm(algorithm="A", changes={"ablation": name} if name else {}, base="A") for name in ("", *names)]
-    return {arm.label(): arm for arm in arms}
 
 
 def test_worked_contrasts():

@@ -27,7 +27,7 @@ def test_tiny_errors_and_rounding_noise_tie():
 
 
 def test_identical_algorithms_tie():
-    means = pd.DataFrame({label: [0.0, 1.0, 7.0] for label in "ABC"})
+    means = pd.DataFrame({label: np.arange(7.0) for label in "ABC"})
     assert friedman(means) == (0, 1)
     assert signed_rank(means, "A")[["p", "p_holm", "verdict"]].to_numpy().tolist() == [[1, 1, "tie"]] * 2
     assert (nemenyi(means)[0] == 1).all(axis=None)
@@ -45,7 +45,16 @@ def test_signed_rank_on_a_worked_example():
 def test_the_verdict_follows_the_corrected_p():
     steps = np.arange(1.0, 7)
     found = signed_rank(pd.DataFrame({"A": 0.0, "B": steps, "C": steps}), "A")
-    assert found.loc["B", ["p", "p_holm", "verdict"]].tolist() == [2 / 64, 4 / 64, "tie"]
+    assert found.loc["B", ["p", "p_holm", "verdict"]].tolist() == [2 / 64, 4 / 64, "too few problems to test"]
+    steps = np.arange(1.0, 9)
+    found = signed_rank(pd.DataFrame({"A": 0.0, "B": np.where(steps == 3, -3, steps), "C": steps * (-1) ** steps}), "A")
+    assert found.loc["B", ["p", "p_holm", "verdict"]].tolist() == [10 / 256, 20 / 256, "tie"]
+
+
+@pytest.mark.parametrize("problems", [10, 29])
+def test_equal_means_leave_too_few_problems(problems):
+    found = signed_rank(pd.DataFrame({"A": 0.0, "B": np.arange(problems) < 5}), "A")
+    assert found.loc["B", ["p", "verdict"]].tolist() == [2 / 32, "too few problems to test"]
 
 
 def test_holm_steps_down_and_stays_monotone():

@@ -50,4 +50,4 @@ def test_verdicts_speak_of_the_reference(test):
 
 def test_three_seeds_cannot_be_significant_by_ranks():
     # Two of the 20 ways to split six runs are this extreme; the normal approximation would say 0.047.
-    assert rank_sum(table(([0, 0, 0], [1, 1, 1])), "ours").iloc[0].tolist() == [0.1, 1, "tie"]
+    assert rank_sum(table(([0, 0, 0], [1, 1, 1])), "ours").iloc[0].tolist() == [0.1, 1, "too few runs to test"]

@@ -62,7 +62,6 @@ def test_the_rule(printed, figures, verdict):
         ({"measure": "welch_wins", "rivals": ["B"]}, 2 / 3, 1, "B"),
         ({"measure": "welch_losses", "rivals": ["B"]}, 1 / 3, 1, "B"),
         ({"measure": "wins", "of": "C", "rivals": ["A"]}, 1, -1, "A"),
-        ({"measure": "signed_rank", "rivals": ["B"]}, 0, 2, "B"),  # three equal differences, each of rank 2
         ({"measure": "change", "rivals": ["C"]}, 20 / 23 / 4, 20 / 23 / 4, "C"),
         ({"measure": "S2"}, 50, 50 - 50 * 7 / 8, "B"),
         ({"measure": "S1", "functions": [1, 2]}, 50, 50 - 50 / 11, "B"),  # the best errors are 1, 11 and 21
@@ -73,6 +72,16 @@ def test_worked_measures(fields, value, lead, rival):
     found = finding(worked(), **fields)
     assert (found.value, found.lead, found.rival) == (pytest.approx(value), pytest.approx(lead), rival)
     assert not found.indicative
+
+
+def test_a_claim_whose_test_cannot_reach_significance_is_not_testable():
+    assert finding(worked(), measure="signed_rank").reason == "There are too few problems to test."
+    assert finding(worked(seeds=[1, 2, 3]), measure="wins").reason == "There are too few runs to test."
+    six = make_study(
+        lambda label, f, _, seed: f * (label != "A") + seed, **PAPERS | {"functions": {10: [*range(1, 7)]}}
+    )
+    found = finding(six, measure="signed_rank")
+    assert (found.value, found.lead) == (1, 21)
 
 
 def test_errors_below_the_threshold_count_as_zero_before_any_mean():

@@ -153,9 +153,9 @@ def test_missing_runs_are_named_and_never_ranked(tmp_path):
     [
         ({"labels": ["A"]}, "", "Ranking is left out at 10D: it needs at least 2 algorithms and has 1."),
         ({"labels": ["A", "B"]}, "", "diagram, is left out at 10D: it needs at least 3 algorithms and has 2."),
-        ({"functions": {10: [5]}}, "", "signed-rank test is left out at 10D: it needs at least 2 problems"),
+        ({"functions": {10: [5]}}, "", "diagram is left out at 10D: too few problems to test."),
         ({"seeds": [7]}, "", "each function is left out at 10D: it needs at least 2 seeds and has 1."),
-        ({"seeds": [0, 1], "error": lambda *run: 0.0}, "", "With 2 seeds the rank-sum test cannot reach"),
+        ({"seeds": [0, 1], "error": lambda *run: 0.0}, "", "No mean is tested against A: too few runs to test."),
         ({}, "label == 'A'", "left out at 10D: the reference, A, has no complete results."),
         ({}, "seed == 4", "left out at 10D: no problem has all its runs."),
         ({}, "seed >= 0", "runs are missing from 9 of its 9 cells"),

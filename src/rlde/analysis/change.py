@@ -3,15 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rlde.analysis.verdicts import resolved
+from rlde.analysis.verdicts import difference, rounded
+from rlde.conventions import SOLVED
 
 
-def relative_change(errors: ArrayLike, base: ArrayLike) -> np.ndarray:
+def relative_change(errors: ArrayLike, base: ArrayLike, floor: float = SOLVED) -> np.ndarray:
     """(error − base) over the larger of the two: from −1, solved where the base is not, to +1.
 
     For a gain it is minus RLDEFLA's Eq. 32. Taken for each problem before any mean, it lets no problem
-    decide by the size of its values.
+    decide by the size of its values. An infinite error is +1 against a finite one, and 0 against another.
     """
-    errors, base = resolved(errors), resolved(base)
-    larger = np.maximum(np.abs(errors), np.abs(base))
-    return (errors - base) / np.where(larger > 0, larger, 1.0)
+    errors, base = rounded(errors, floor), rounded(base, floor)
+    larger, sign = np.maximum(np.abs(errors), np.abs(base)), np.sign(difference(errors, base, floor))
+    with np.errstate(over="ignore", invalid="ignore"):
+        change = (errors - base) / larger
+    return np.where(np.isfinite(change) & ((sign != 0) | bool(floor)), change, sign)

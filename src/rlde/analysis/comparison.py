@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rlde.analysis.verdicts import zeroed
+from rlde.analysis.copies import identical
+from rlde.analysis.moments import moments
+from rlde.analysis.verdicts import NOISE, zeroed
 from rlde.errors import InputError
 from rlde.results import Study
 
@@ -18,16 +20,23 @@ class Comparison:
     """One dimension of a study. In `errors`, `means` and `runs`, every algorithm has the same runs."""
 
     dimension: int
-    cells: pd.DataFrame  # every planned cell: runs, mean, std, missing_seeds, compared
-    errors: pd.DataFrame  # compared cells × seeds
+    cells: pd.DataFrame  # every planned cell: runs, mean, std, missing_seeds, compared, no_finite_value, identical
+    errors: pd.DataFrame  # compared cells × seeds; copies of a cell's first run are NaN
     means: pd.DataFrame  # compared problems × labels
     runs: pd.DataFrame  # the study's rows behind `errors`, in the same order
-    finished: pd.DataFrame  # all its rows at this dimension that have a finite error
+    finished: pd.DataFrame  # all its rows at this dimension that have a result
     curves: pd.DataFrame | None  # a compact study's summaries of the compared cells' curves
+    floor: float  # `cells`, `errors` and `means` carry it too
 
 
 def problem_name(function: int | str, variant: str) -> str:
     return f"F{function} {variant}".strip()
+
+
+def counted_errors(runs: pd.DataFrame, floor: float) -> np.ndarray:
+    """Without a floor, an error is 0 only if the value is the optimum up to rounding noise."""
+    errors = zeroed(runs["error"], floor)
+    return errors if floor else np.where(np.abs(errors) < NOISE * runs["value"].abs().to_numpy(float), 0.0, errors)
 
 
 def comparisons(study: Study) -> list[Comparison]:
@@ -37,8 +46,9 @@ def comparisons(study: Study) -> list[Comparison]:
 def _compare(study: Study, dimension: int) -> Comparison:
     record, keys = study.record, [*CELL, "seed"]
     axes = [record.functions[dimension], record.variants, record.labels, record.seeds]
-    runs = study.runs[(study.runs["dimension"] == dimension) & np.isfinite(study.runs["error"])]
-    runs = runs.set_index(keys)
+    # A run that found no finite value ranks last. A job shop without a schedule has nothing to measure.
+    ended = np.isfinite(study.runs["error"]) if record.instances else study.runs["error"] > -np.inf
+    runs = study.runs[(study.runs["dimension"] == dimension) & ended].set_index(keys)
     if runs.index.has_duplicates:
         function, variant, label, seed = runs.index[runs.index.duplicated()][0]
         raise InputError(
@@ -46,8 +56,9 @@ def _compare(study: Study, dimension: int) -> Comparison:
             f"at {dimension}D more than once."
         )
     plan = pd.MultiIndex.from_product(axes, names=keys)
-    values = runs["error"].reindex(plan).to_numpy(float).reshape(-1, len(record.seeds))
-    errors = pd.DataFrame(zeroed(values), pd.MultiIndex.from_product(axes[:3], names=CELL), record.seeds)
+    planned, seeds = runs.reindex(plan).reset_index(), len(record.seeds)
+    values = counted_errors(planned, record.floor).reshape(-1, seeds)
+    index = pd.MultiIndex.from_product(axes[:3], names=CELL)
 
     absent = np.isnan(values)
     complete = ~absent.any(axis=1).reshape(-1, len(record.labels))
@@ -56,27 +67,37 @@ def _compare(study: Study, dimension: int) -> Comparison:
     problems = complete[:, labels].all(axis=1) & labels.any()
     compared = np.outer(problems, labels).ravel()
 
-    # Sorted first, so that the same errors in another order give the same mean to the last bit.
-    ordered = pd.DataFrame(np.sort(errors.to_numpy(), axis=1), errors.index)
+    copied, whole = np.zeros(len(index), bool), complete.ravel()
+    copied[whole] = identical(planned[whole.repeat(seeds)], seeds, record.floor)
+    mean, std = moments(values)
     cells = pd.DataFrame(
         {
-            "runs": ordered.count(axis=1),
-            "mean": ordered.mean(axis=1),
-            "std": ordered.std(axis=1),
+            "runs": (~absent).sum(axis=1),
+            "mean": mean,
+            "std": np.where(copied, 0.0, std),
             "missing_seeds": [np.compress(row, record.seeds).tolist() if row.any() else [] for row in absent],
             "compared": compared,
-        }
+            "no_finite_value": np.isinf(values).sum(axis=1),
+            "identical": copied,
+        },
+        index,
     )
+    values[copied, 1:] = np.nan
+    errors = pd.DataFrame(values, index, record.seeds)[compared]
     if record.summary:  # each row stands for several runs
-        cells[["std", "runs"]] = runs[["std", "runs"]].reindex(plan).fillna({"runs": 0}).to_numpy(float)
+        cells[["std", "runs"]] = planned[["std", "runs"]].fillna({"runs": 0}).to_numpy(float)
+        if "no_finite_value" in planned:
+            cells["no_finite_value"] = planned["no_finite_value"].fillna(0).to_numpy(int)
     means = pd.DataFrame(
         cells["mean"].to_numpy().reshape(complete.shape),
         pd.MultiIndex.from_product(axes[:2], names=PROBLEM),
         pd.Index(record.labels, name="label"),
     )
-    kept = runs.reindex(plan[compared.repeat(len(record.seeds))]).reset_index()
+    kept = planned[compared.repeat(seeds)].reset_index(drop=True).astype(runs.dtypes)
     curves = study.curves
     if curves is not None:
-        curves = curves[curves["dimension"] == dimension].set_index(CELL).reindex(errors.index[compared])
+        curves = curves[curves["dimension"] == dimension].set_index(CELL).reindex(errors.index)
     means = means.loc[problems, labels & problems.any()]
-    return Comparison(dimension, cells, errors[compared], means, kept, runs.reset_index(), curves)
+    for table in (cells, errors, means):
+        table.attrs["floor"] = record.floor
+    return Comparison(dimension, cells, errors, means, kept, runs.reset_index(), curves, record.floor)

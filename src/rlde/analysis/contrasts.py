@@ -7,8 +7,8 @@ import pandas as pd
 
 from rlde.analysis.change import relative_change
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.ranks import ranks, signed_rank_p, signed_rank_sum
-from rlde.analysis.verdicts import holm, verdicts
+from rlde.analysis.ranks import corrected, ranks, signed_rank_p, signed_rank_sum
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, FEW_RUNS, IDENTICAL, least_sign_p
 from rlde.results import Arm
 
 DRAWS = 1000
@@ -19,13 +19,14 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
     """A row an arm or, if `pooled`, a row for the arms that differ only in their training seed.
 
     `change` is the mean over the problems, and over those trainings, of the relative change in mean
-    error. `low` and `high` bound 95% of the same figure with runs and trainings drawn again. The
-    signed-rank test is over the problems, and a verdict is said of the arm.
+    error. `low` and `high` bound 95% of the same figure with runs and trainings drawn again, or
+    `no_interval` says why not. The signed-rank test is over the problems, and a verdict is said of the arm.
     """
-    means, generator = comparison.means, np.random.default_rng(0)
+    means, floor, generator = comparison.means, comparison.floor, np.random.default_rng(0)
     column = {label: k for k, label in enumerate(means.columns)}
     errors = comparison.errors.to_numpy().reshape(*means.shape, -1)
-    seeds = errors.shape[-1]
+    seeds, constant = errors.shape[-1], np.isnan(errors[..., -1])
+    errors = np.where(np.isnan(errors), errors[..., :1], errors)
     weights = generator.multinomial(seeds, np.full(seeds, 1 / seeds), (len(means), DRAWS)) / seeds
 
     groups: dict[str, list[str]] = {}
@@ -35,27 +36,41 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
     rows = {}
     for name, labels in groups.items():
         ours, bases = ([column[label] for label in found] for found in (labels, [arms[k].base for k in labels]))
-        changes = relative_change(means.iloc[:, ours], means.iloc[:, bases])  # problems × trainings
-        redrawn = relative_change(*(weights @ errors[:, found].transpose(0, 2, 1) for found in (ours, bases)))
+        changes = relative_change(means.iloc[:, ours], means.iloc[:, bases], floor)  # problems × trainings
+        redrawn = relative_change(_redrawn(errors[:, ours], weights), _redrawn(errors[:, bases], weights), floor)
         picks = generator.integers(len(labels), size=(DRAWS, len(labels)))
         low, high = np.quantile(np.take_along_axis(redrawn.mean(axis=0), picks, axis=1).mean(axis=1), [0.025, 0.975])
         by_problem, by_training = changes.mean(axis=1), changes.mean(axis=0)
+        no_interval = FEW_RUNS if seeds == 1 else IDENTICAL if constant[:, ours + bases].all() else ""
         rows[name] = {
             "is_base": ours == bases,
             "change": changes.mean(),
-            "low": low,
-            "high": high,
+            "low": np.nan if no_interval else low,
+            "high": np.nan if no_interval else high,
+            "no_interval": no_interval,
             "trainings": len(labels),
             "least": by_training.min(),
             "most": by_training.max(),
             "p": signed_rank_p(by_problem),
             "direction": -signed_rank_sum(by_problem),
+            "decided": np.count_nonzero(by_problem),
+            "tested": bool(changes.any() or low or high),  # a base, or a copy of one, is no test
         }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
     if table.empty:
         return table
-    table["mean_rank"] = ranks(pd.DataFrame({name: means[found].mean(axis=1) for name, found in groups.items()})).mean()
-    tested = table[["change", "low", "high"]].any(axis=1)  # a base, or a copy of one, is no test
-    table["p_holm"] = pd.Series(holm(table.loc[tested, "p"].to_numpy()), table.index[tested])
-    table["p_holm"] = table["p_holm"].fillna(1.0)
-    return table.assign(verdict=verdicts(table["p_holm"], table.pop("direction")))
+    pooled_means = pd.DataFrame({name: means[found].mean(axis=1) for name, found in groups.items()})
+    pooled_means.attrs = means.attrs
+    table["mean_rank"] = ranks(pooled_means).mean()
+    tested = table[table.pop("tested")]
+    table = table.join(corrected(tested["p"], tested["direction"], tested["decided"], len(means)))
+    unchanged = "tie" if least_sign_p(len(means)) * max(len(tested), 1) < ALPHA else FEW_PROBLEMS
+    return table.drop(columns=["direction", "decided"]).fillna({"p_holm": 1.0, "verdict": unchanged})
+
+
+def _redrawn(errors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Means as problems × draws × arms, from errors as problems × arms × seeds."""
+    errors = errors.transpose(0, 2, 1)
+    if (infinite := np.isinf(errors)).any():  # a run that is not drawn would add 0 × ∞
+        return np.where(weights @ infinite > 0, np.inf, weights @ np.where(infinite, 0.0, errors))
+    return weights @ errors

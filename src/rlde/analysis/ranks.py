@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rlde.analysis.verdicts import ALPHA, holm, resolved, verdicts
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, difference, floor_of, holm, least_sign_p, resolved, verdicts
+
+_LARGEST = np.finfo(float).max
 
 
 def ranks(means: pd.DataFrame) -> pd.DataFrame:
     """1 is best; tied algorithms share the mean of their ranks."""
-    return pd.DataFrame(resolved(means), means.index, means.columns).rank(axis=1)
+    return pd.DataFrame(resolved(means, floor_of(means)), means.index, means.columns).rank(axis=1)
 
 
 def first_places(means: pd.DataFrame) -> pd.DataFrame:
@@ -22,24 +24,37 @@ def friedman(means: pd.DataFrame) -> tuple[float, float]:
     """χ², corrected for ties, and its p-value. Needs three algorithms."""
     if not first_places(means).any(axis=None):
         return 0.0, 1.0  # the tie correction would divide by zero
-    statistic, p = stats.friedmanchisquare(*resolved(means).T)
+    statistic, p = stats.friedmanchisquare(*ranks(means).to_numpy().T)
     return float(statistic), float(p)
 
 
+def friedman_can_tell(means: pd.DataFrame) -> bool:
+    """Whether a unanimous ranking would be significant. Problems on which all tie add nothing, unless all do."""
+    problems, freedom = first_places(means).any(axis=1).sum() or len(means), means.shape[1] - 1
+    return bool(stats.chi2.sf(problems * freedom, freedom) < ALPHA)
+
+
+def critical_difference(means: pd.DataFrame) -> float:
+    """The least difference of mean ranks that Nemenyi's test finds significant (Demšar 2006)."""
+    n, k = means.shape
+    return float(stats.studentized_range.isf(ALPHA, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n)))
+
+
 def nemenyi(means: pd.DataFrame) -> tuple[pd.DataFrame, float]:
-    """The p-value of every pair, and the least significant difference of mean ranks (Demšar 2006)."""
+    """The p-value of every pair, and the critical difference."""
     from scikit_posthocs import posthoc_nemenyi_friedman
 
-    n, k = means.shape
-    p = posthoc_nemenyi_friedman(resolved(means)).set_axis(means.columns).set_axis(means.columns, axis=1)
-    return p, float(stats.studentized_range.isf(ALPHA, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n)))
+    p = posthoc_nemenyi_friedman(ranks(means).to_numpy()).set_axis(means.columns).set_axis(means.columns, axis=1)
+    return p, critical_difference(means)
 
 
 def signed_rank_p(differences: np.ndarray) -> float:
     """SciPy's two-sided p-value. For up to 13 differences that is exact, and SciPy takes seconds if any tie."""
     decided = differences[differences != 0]
     if len(differences) > 13 and decided.size:
-        return float(stats.wilcoxon(differences).pvalue)
+        # With equal means dropped, the normal approximation can undercut the least exact p-value.
+        p = stats.wilcoxon(np.clip(differences, -_LARGEST, _LARGEST)).pvalue
+        return float(max(p, least_sign_p(decided.size)))
     ranked = stats.rankdata(np.abs(decided))
     signs = np.arange(2 ** len(decided))[:, None] >> np.arange(len(decided)) & 1
     return min(1.0, 2 * np.mean(signs @ ranked <= min(ranked[decided > 0].sum(), ranked[decided < 0].sum())))
@@ -51,12 +66,25 @@ def signed_rank_sum(differences: np.ndarray) -> float:
     return np.sign(decided) @ stats.rankdata(np.abs(decided))
 
 
+def corrected(p: pd.Series, lead: pd.Series, decided: pd.Series, problems: int) -> pd.DataFrame:
+    """Holm's p and the verdict for a family of signed-rank tests, each over its `decided` unequal problems.
+
+    There is no verdict where winning them all would not be significant. Being equal on enough problems is a tie.
+    """
+    least = holm(least_sign_p(decided.where(decided > 0, problems)))
+    p_holm = holm(p.to_numpy())
+    verdict = np.where(least < ALPHA, verdicts(p_holm, lead), FEW_PROBLEMS)
+    return pd.DataFrame({"p_holm": p_holm, "verdict": verdict}, p.index)
+
+
 def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Wilcoxon's two-sided test, a row a rival. `r_plus` sums the ranks where the reference is better."""
-    settled = pd.DataFrame(resolved(means), columns=means.columns)
+    floor = floor_of(means)
+    settled = dict(zip(means.columns, resolved(means, floor).T, strict=True))
     rows = {}
     for rival in means.columns.drop(reference):
-        gains = resolved(settled[rival] - settled[reference])
+        gains = difference(settled[rival], settled[reference], floor)
+        gains = np.sign(gains) * resolved(np.abs(gains), floor)
         decided, lead = np.count_nonzero(gains), signed_rank_sum(gains)
         total = decided * (decided + 1) / 2
         rows[rival] = {
@@ -68,5 +96,5 @@ def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
             "p": signed_rank_p(gains),
         }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
-    table["p_holm"] = holm(table["p"].to_numpy())
-    return table.assign(verdict=verdicts(table["p_holm"], table["r_plus"] - table["r_minus"]))
+    lead, unequal = table["r_plus"] - table["r_minus"], table["lower"] + table["higher"]
+    return table.join(corrected(table["p"], lead, unequal, len(means)))

@@ -17,7 +17,8 @@ def points_2021(best: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.nda
     the mean errors. Each gives 50 points to the best algorithm, and to the others in proportion.
     """
     largest = best.max(axis=-1, keepdims=True)
-    sums = np.stack([best / np.where(largest, largest, 1), stats.rankdata(means, axis=-1)]).sum(axis=-2)
+    shares = np.divide(best, np.where(largest, largest, 1), out=np.ones_like(best), where=np.isfinite(best))
+    sums = np.stack([shares, stats.rankdata(means, axis=-1)]).sum(axis=-2)
     return sums, 50 * np.divide(sums.min(axis=-1, keepdims=True), sums, out=np.ones_like(sums), where=sums != 0)
 
 

@@ -1,30 +1,68 @@
-"""What every test shares: when two errors tie, and when a difference counts."""
+"""What every test shares: when two errors tie, and when a difference counts.
+
+A `floor` is a study's: errors closer than it tie. With 0, only those that differ by rounding noise do.
+"""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from rlde.conventions import SOLVED
 
 ALPHA = 0.05
+NOISE = 1e-12  # relative to the values
 VERDICTS = ["better", "tie", "worse"]  # always said of the reference
+# What stands in a verdict's place when there is none.
+FEW_PROBLEMS, FEW_RUNS = "too few problems to test", "too few runs to test"
+IDENTICAL, NO_MEAN = "identical runs", "no finite mean to test"
 
 
-def zeroed(errors: ArrayLike) -> np.ndarray:
-    """Errors within 1e-8 of the optimum count as 0. A lower one, which beats a best-known value, stays."""
+def floor_of(table: pd.DataFrame) -> float:
+    """A comparison's tables carry their study's floor. Any other is taken to hold errors on a CEC suite."""
+    return table.attrs.get("floor", SOLVED)
+
+
+def zeroed(errors: ArrayLike, floor: float = SOLVED) -> np.ndarray:
+    """Errors within the floor of the optimum count as 0. A lower one, which beats a best-known value, stays."""
     values = np.asarray(errors, dtype=float)
-    return np.where(np.abs(values) < SOLVED, 0.0, values)
+    return np.where(np.abs(values) < floor, 0.0, values)
 
 
-def resolved(errors: ArrayLike) -> np.ndarray:
-    """Errors to the nearest 1e-8, so that rounding noise at a shared local optimum decides nothing."""
-    values = zeroed(errors)
+def rounded(errors: ArrayLike, floor: float) -> np.ndarray:
+    """To the nearest multiple of the floor, which is a power of ten or 0."""
+    values = zeroed(errors, floor)
     with np.errstate(over="ignore"):
-        return np.where(np.abs(values) < 1e15, values.round(round(-np.log10(SOLVED))), values)
+        return np.where(np.abs(values) < 1e15, values.round(round(-np.log10(floor))), values) if floor else values
+
+
+def difference(first: np.ndarray, second: np.ndarray, floor: float = SOLVED) -> np.ndarray:
+    """first − second, or 0 where they tie, as two infinite errors do."""
+    noise = 0 if floor else NOISE * np.minimum(np.abs(first), np.abs(second))
+    with np.errstate(over="ignore", invalid="ignore"):
+        gap = first - second
+    return rounded(np.where((first == second) | (np.abs(gap) <= noise), 0.0, gap), floor)
+
+
+def resolved(errors: ArrayLike, floor: float = SOLVED) -> np.ndarray:
+    """Errors that tie along the last axis made equal, so that noise at a shared local optimum decides nothing."""
+    values = rounded(errors, floor)
+    if not floor:
+        order = np.argsort(values)
+        ordered = np.take_along_axis(values, order, -1)
+        steps = difference(ordered, np.roll(ordered, 1, -1), floor) != 0
+        firsts = np.maximum.accumulate(steps * np.arange(steps.shape[-1]), axis=-1)
+        np.put_along_axis(values, order, np.take_along_axis(ordered, firsts, -1), -1)
+    return values
 
 
 def verdicts(p: ArrayLike, advantage: ArrayLike) -> np.ndarray:
     """`advantage` is positive where the reference did better."""
     return np.array(VERDICTS)[np.where(np.less(p, ALPHA), 1 - np.sign(advantage), 1).astype(int)]
+
+
+def least_sign_p(count: ArrayLike) -> np.ndarray:
+    """The exact p-value of so many differences that all have one sign."""
+    return np.minimum(2 * 0.5 ** np.asarray(count), 1.0)
 
 
 def holm(p: ArrayLike) -> np.ndarray:

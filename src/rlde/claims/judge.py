@@ -44,6 +44,8 @@ def judge(claim: Claim, evidence: Evidence) -> Finding:
             rivals = [k for k in rivals if not np.array_equal(runs[0], runs[k + 1])]
         if not rivals:
             raise _UntestableError("The study has none of the rivals.")
+        if obstacle := MEASURES[claim.measure].obstacle(runs):
+            raise _UntestableError(f"There are {obstacle}.")
     except _UntestableError as reason:
         return Finding(claim, NOT_TESTABLE, str(reason))
     values, leads = (scores[:, rivals] for scores in MEASURES[claim.measure].compute(list(map(_draws, runs))))

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import stats
 
 from rlde.analysis.change import relative_change
+from rlde.analysis.moments import moments
 from rlde.analysis.ranks import signed_rank_p, signed_rank_sum
-from rlde.analysis.samples import rank_sum_test, welch_p
+from rlde.analysis.samples import least_rank_sum_p, rank_sum_test, welch_p
 from rlde.analysis.scores import points_2021, wins_2022
-from rlde.analysis.verdicts import ALPHA, resolved
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, FEW_RUNS, difference, least_sign_p, resolved
 
 Runs = list[np.ndarray]
 Scores = tuple[np.ndarray, np.ndarray]  # both draws × the other algorithms: the value, and the lead over each
@@ -26,6 +27,7 @@ class Measure(NamedTuple):
     form: str  # of its values
     quantity: str = "error"  # the column of the runs that it reads
     lead: str = ""  # what its leads count, if not the same
+    obstacle: Callable[[Runs], str] = lambda _: ""  # why its test cannot reach significance
 
 
 def _means(runs: Runs) -> np.ndarray:
@@ -68,16 +70,18 @@ def _change(runs: Runs) -> Scores:
 
 def _signed_rank(runs: Runs) -> Scores:
     means = _means(runs)
-    gains = resolved(means[..., 1:] - means[..., :1])
+    gains = difference(means[..., 1:], means[..., :1])
     lead, p = (np.apply_along_axis(test, 1, gains) for test in (signed_rank_sum, signed_rank_p))
     return (p < ALPHA) & (lead > 0), lead
 
 
 def _welch(side: int, runs: Runs) -> Scores:
     """The share of wins or of losses. As in RL-DE's paper, problems on which all tie do not count."""
-    means, spreads = _means(runs), [(resolved(each).std(axis=-1, ddof=1), each.shape[-1]) for each in runs]
-    gains = resolved(means[..., 1:] - means[..., :1])
+    means, spreads = _means(runs), [(moments(resolved(each))[1], each.shape[-1]) for each in runs]
+    gains = difference(means[..., 1:], means[..., :1])
     p = np.stack([welch_p(gains[..., k], theirs, spreads[0]) for k, theirs in enumerate(spreads[1:])], axis=-1)
+    for k in np.flatnonzero(np.isinf(gains).any(axis=(0, 1))):  # as in the report, ranks stand in for infinite means
+        p[..., k] = np.where(np.isinf(gains[..., k]), rank_sum_test(runs[0], runs[k + 1])[0], p[..., k])
     signs, decided = np.sign(gains) * (p < ALPHA), gains.any(axis=-1).sum(axis=1, keepdims=True)
     return (signs == side).sum(axis=1) / np.maximum(decided, 1), signs.sum(axis=1)
 
@@ -88,13 +92,22 @@ def _wins(runs: Runs) -> Scores:
     return (signs > 0).sum(axis=1), signs.sum(axis=1)
 
 
+def _few_problems(runs: Runs) -> str:
+    return FEW_PROBLEMS if least_sign_p(runs[0].shape[-2]) >= ALPHA else ""
+
+
+def _few_runs(runs: Runs) -> str:
+    seeds = [each.shape[-1] for each in runs]
+    return FEW_RUNS if least_rank_sum_p(seeds[0], min(seeds[1:])) >= ALPHA else ""
+
+
 MEASURES = {
     "mean_rank": Measure("mean rank", _mean_rank, ".2f"),
     "first_places": Measure("first places", _first_places, ".0f"),
-    "signed_rank": Measure("of these rivals beaten", _signed_rank, ".0%", lead=", in R+ − R−"),
+    "signed_rank": Measure("of these rivals beaten", _signed_rank, ".0%", lead=", in R+ − R−", obstacle=_few_problems),
     "welch_wins": Measure("of functions won", partial(_welch, 1), ".0%", lead=", in wins − losses"),
     "welch_losses": Measure("of functions lost", partial(_welch, -1), ".0%", lead=", in wins − losses"),
-    "wins": Measure("wins against a rival", _wins, ".1f", lead=", in wins − losses"),
+    "wins": Measure("wins against a rival", _wins, ".1f", lead=", in wins − losses", obstacle=_few_runs),
     "change": Measure("change in error", _change, ".1%"),
     "load": Measure("rivals' extra load", _change, ".1%", "load"),
     "gap": Measure("gap", _gap, ".1%", "gap"),

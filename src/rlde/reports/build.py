@@ -29,6 +29,7 @@ from rlde.reports.parts import (
     scores,
     search,
 )
+from rlde.reports.parts.common import bases
 from rlde.results import Study, TrainingRecord
 
 _FIGURES_A_PROCESS = 40
@@ -46,6 +47,7 @@ _COMPARISON = {
     "Cost": cost.cost,
     "Training": curves.learning,
 }
+_CAUTIONS = {"Missing runs": accuracy.missing, "Identical runs": accuracy.identical}
 _DETAILS = {"Final errors": accuracy.errors, "A look inside": inside.spending}
 PARTS = {
     "comparison": _COMPARISON,
@@ -98,9 +100,7 @@ def _trainings_once(studies: Sequence[Study]) -> Iterator[Study]:
 def _section(study: Study, compared: list[Comparison], output: Path, names: set[str]) -> dict[str, Any]:
     record = study.record
     name, parts, stamp_of = _claim(record.name, names), [], partial(Stamp.of, study=study)
-    chosen = (
-        _JOB_SHOP[record.design] if record.instances else {"Missing runs": accuracy.missing, **PARTS[record.design]}
-    )
+    chosen = _JOB_SHOP[record.design] if record.instances else {**_CAUTIONS, **PARTS[record.design]}
     for title, part in chosen.items():
         if blocks := [_publish(block, stamp_of, output, name, names) for block in part(record, compared)]:
             parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})
@@ -152,6 +152,7 @@ def _draw(sections: Sequence[dict[str, Any]], output: Path) -> None:
 
 def _facts(study: Study) -> dict[str, str]:
     record, runs = study.record, study.runs
+    references = list(dict.fromkeys(bases(record).values()))
     budgets = runs.groupby("dimension")["max_evals"].unique()
     return {
         "Functions": f"{record.suite_title}, {record.numbering}",
@@ -161,7 +162,7 @@ def _facts(study: Study) -> dict[str, str]:
             for dimension, found in budgets.items()
         ),
         "Runs": f"{len(runs):,}, with {wording.count(len(record.seeds), 'seed')} planned for each cell",
-        "Reference": record.reference,
+        "Reference" if record.design == "comparison" else "Base": wording.listed(references, 6),
         "Profile": record.profile,
     }
 

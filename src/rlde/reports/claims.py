@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.contrasts import contrasts
+from rlde.analysis.verdicts import FEW_PROBLEMS
 from rlde.claims.claim import NOT_REPRODUCED, NOT_TESTABLE, REPRODUCED, TOLERANCE, VERDICTS, Claim, Paper, Z, papers
 from rlde.claims.judge import Evidence, Finding, judge
 from rlde.claims.measures import MEASURES
@@ -91,17 +92,22 @@ def _answer(paper: str, record: StudyRecord, comparisons: Sequence[Comparison]) 
         verdicts = {row["verdict"] for row in rows.values()}  # of the control
         if "worse" in verdicts:
             answer = "Yes" if len(verdicts) == 1 else "At some dimensions only"
+        elif "better" in verdicts:
+            answer = "No, it is worse"
         else:
-            answer = "No, it is worse" if "better" in verdicts else "No, there is no clear difference"
+            answer = f"There are {FEW_PROBLEMS}" if FEW_PROBLEMS in verdicts else "No, there is no clear difference"
         changes = "; ".join(
-            f"{percent(row['change'])} at {dimension}D ({percent(row['low'])} to {percent(row['high'])}, "
-            f"Holm's p = {row['p_holm']:.2g})"
+            f"{percent(row['change'])} at {dimension}D ({_interval(row)}, Holm's p = {row['p_holm']:.2g})"
             for dimension, row in rows.items()
         )
         text = (
             f"Does {paper}'s learned controller beat {control}? {answer}. That control changes the error by {changes}."
         )
         yield Note(f"{text} {record.caveat and 'Indicative.'} {record.caveat}".strip(), link=slug(record.name))
+
+
+def _interval(row: pd.Series) -> str:
+    return "no interval" if row["no_interval"] else f"{percent(row['low'])} to {percent(row['high'])}"
 
 
 def _row(finding: Finding, anchors: Collection[str]) -> list[Cell]:

@@ -10,7 +10,7 @@ GREEK = (
     "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu µmu νnu ξxi πpi ρrho "
     "σsigma τtau υupsilon φphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΠPi ΣSigma ΦPhi ΨPsi ΩOmega"
 )
-SIGNS = "±pm ×times ·cdot †dagger ≤leq ≥geq ≈approx"
+SIGNS = "±pm ×times ·cdot †dagger ≤leq ≥geq ≈approx ∞infty"
 LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {char: f"{{{char}}}" for char in "[]*"}  # at the start of a row, they would be an argument of \\

@@ -12,10 +12,12 @@ from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from rlde.analysis.comparison import PROBLEM, problem_name
-from rlde.conventions import SOLVED
+from rlde.analysis.convergence import SUMMARIES
 from rlde.reports.canvas import INK, QUIET, WIDTH, Pens, add_legend, pens, set_grid
 from rlde.reports.wording import short
 from rlde.results import TrainingRecord
+
+_LEAST, _MOST = 1e-305, 1e250  # a logarithmic axis needs room for its margins and ticks
 
 
 def critical_difference(figure: Figure, ranks: pd.Series, p: pd.DataFrame, least: float, styles: Pens) -> None:
@@ -43,19 +45,25 @@ def critical_difference(figure: Figure, ranks: pd.Series, p: pd.DataFrame, least
     axes.set_title(f"Mean rank (critical difference {least:.2f})", loc="center", pad=20, color=QUIET)
 
 
-def convergence(figure: Figure, curves: pd.DataFrame, problems: list[tuple[int, str]], styles: Pens) -> None:
+def convergence(
+    figure: Figure, curves: pd.DataFrame, problems: list[tuple[int, str]], styles: Pens, floor: float
+) -> None:
     """A row a problem: the mean on the left, the median and quartiles on the right."""
     set_grid(figure, len(problems), 3.1, wspace=0.06)
     grid = figure.subplots(len(problems), 2, sharex="row", sharey="row", squeeze=False)
     by_problem = curves.groupby(PROBLEM)
     for problem, (left, right) in zip(problems, grid, strict=True):
-        for (*_, label), cell in by_problem.get_group(problem).iterrows():
+        cells = by_problem.get_group(problem)
+        bottom, top = _ends(cells, floor)
+        for (*_, label), cell in cells.iterrows():
             x, pen = cell["evaluations"], styles[label]
-            mean, lower, median, upper = np.maximum(np.stack(cell[["mean", "lower", "median", "upper"]]), SOLVED)
+            mean, lower, median, upper = np.clip(np.stack(cell[SUMMARIES]), bottom, top)
             left.plot(x, mean, **pen)
             right.plot(x, median, **pen)
             right.fill_between(x, lower, upper, color=pen["color"], alpha=0.14, linewidth=0)
         _error_axis(left)
+        if any(np.isinf(mean[0]) for mean in cells["mean"]):
+            left.annotate("no finite value", (0, top), (3, 2), textcoords="offset points", size=7, color=QUIET)
         left.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         left.xaxis.set_major_formatter(EngFormatter(sep=""))
         for axes, what in ((left, "mean"), (right, "median and quartiles")):
@@ -63,6 +71,14 @@ def convergence(figure: Figure, curves: pd.DataFrame, problems: list[tuple[int, 
             axes.set_xlim(left=0)
             axes.grid(axis="y")
     add_legend(figure, styles)
+
+
+def _ends(cells: pd.DataFrame, floor: float) -> tuple[float, float]:
+    """Where one problem's errors of 0 and of infinity are drawn."""
+    errors = np.concatenate(cells[SUMMARIES].to_numpy().ravel())
+    shown = errors[(errors > 0) & (errors < np.inf)]
+    least, most = np.clip([shown.min(), shown.max()], _LEAST, _MOST) if shown.size else (1.0, 1.0)
+    return floor or least / 10, 10 * most
 
 
 def _error_axis(axes: Axes) -> None:
@@ -77,7 +93,7 @@ def _error_axis(axes: Axes) -> None:
     axes.yaxis.set_minor_locator(NullLocator())
 
 
-def overview(figure: Figure, curves: pd.DataFrame, styles: Pens) -> None:
+def overview(figure: Figure, curves: pd.DataFrame, styles: Pens, floor: float) -> None:
     """A small panel a problem. They share one Axes, since an Axes each would take seconds to draw."""
     by_problem = curves.groupby(PROBLEM, sort=False)
     columns = min(6, max(3, len(by_problem)))
@@ -90,7 +106,7 @@ def overview(figure: Figure, curves: pd.DataFrame, styles: Pens) -> None:
     for number, (problem, cells) in enumerate(by_problem):
         corner = np.array([number % columns + 0.04, -(number // columns) - 0.94])
         frames.append(corner + size * [(0, 0), (1, 0), (1, 1), (0, 1)])
-        paths, low, high = _fit_panel(cells)
+        paths, low, high = _fit_panel(cells, floor)
         for (*_, label), path in zip(cells.index, paths, strict=True):
             lines[label].append(corner + size * (0.04 + path * (0.92, 0.8)))
         x, y = corner + size * (0, 1.05)
@@ -105,9 +121,10 @@ def overview(figure: Figure, curves: pd.DataFrame, styles: Pens) -> None:
     add_legend(figure, styles)
 
 
-def _fit_panel(cells: pd.DataFrame) -> tuple[list[np.ndarray], float, float]:
+def _fit_panel(cells: pd.DataFrame, floor: float) -> tuple[list[np.ndarray], float, float]:
     """The median curves within the unit square, and the log10 of the errors at its bottom and top."""
-    logs = [np.log10(np.maximum(median, SOLVED)) for median in cells["median"]]
+    ends = _ends(cells, floor)
+    logs = [np.log10(np.clip(median, *ends)) for median in cells["median"]]
     curves = list(zip(cells["evaluations"], logs, strict=True))
     budget, low = max(x[-1] for x, _ in curves), min(y[-1] for y in logs)
     # The first tenth of a run spans many decades, and would flatten the rest.

@@ -9,7 +9,7 @@ from rlde.analysis.ranks import ranks
 from rlde.analysis.samples import count_verdicts, rank_sum
 from rlde.analysis.verdicts import ALPHA
 from rlde.reports.document import Block, Cell, Stamp, Table
-from rlde.reports.parts.common import obstacle
+from rlde.reports.parts.common import obstacle, tally
 from rlde.reports.wording import count
 from rlde.results import StudyRecord
 
@@ -39,7 +39,8 @@ def blocks(tests: Tests) -> Iterator[Block]:
     for record, each in tests:
         groups.setdefault(record.suite_title, []).append(each)
     groups["All"] = [each for _, each in tests]
-    data = pd.concat({name: _standing(group) for name, group in groups.items()}, names=["problems", "label"])
+    standings = {name: _standing(group) for name, group in groups.items()}
+    data = pd.concat(standings, names=["problems", "label"])
     yield Table(
         kind="table",
         title="Mean ranks, and auto's wins, ties and losses",
@@ -48,19 +49,19 @@ def blocks(tests: Tests) -> Iterator[Block]:
         f"than that rival (rank-sum test, two-sided, α = {ALPHA} a problem).",
         data=data.reset_index(),
         header=["Problems", *data.loc["All"].index],
-        rows=[_row(name, data.loc[name]) for name in groups],
+        rows=[_row(name, standing) for name, standing in standings.items()],
     )
 
 
 def _standing(group: Sequence[Comparison]) -> pd.DataFrame:
     ranked = pd.concat(ranks(each.means) for each in group)
-    verdicts = count_verdicts(pd.concat(rank_sum(each.errors, _AUTO) for each in group)).astype("Int64")
+    verdicts = count_verdicts(pd.concat(rank_sum(each.errors, _AUTO) for each in group)).convert_dtypes()
     return pd.DataFrame({"mean_rank": ranked.mean(), "count": len(ranked)}).join(verdicts)
 
 
 def _row(name: str, standing: pd.DataFrame) -> list[Cell]:
     cells = [Cell(name, count(standing["count"].iloc[0], "problem"))]
     for row in standing.itertuples():
-        tally = "" if row.Index == _AUTO else f"{row.better} / {row.tie} / {row.worse}"
-        cells.append(Cell(f"{row.mean_rank:.2f}", tally).bold(row.mean_rank == standing["mean_rank"].min()))
+        detail = "" if row.Index == _AUTO else tally(row)
+        cells.append(Cell(f"{row.mean_rank:.2f}", detail).bold(row.mean_rank == standing["mean_rank"].min()))
     return cells

@@ -1,14 +1,14 @@
 """Numbers and lists as a reader sees them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
 
 
 def error(value: float) -> str:
-    return f"{value:.2e}" if value else "0"
+    return "∞" if value == np.inf else f"{value:.2e}" if value else "0"
 
 
 def short(value: float) -> str:
@@ -29,6 +29,13 @@ def amount(value: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    """As "A, B and C", or "A, B and 7 more"."""
+    if most and len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def spans(numbers: Iterable[int]) -> str:

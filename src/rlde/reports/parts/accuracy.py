@@ -8,12 +8,13 @@ import pandas as pd
 from rlde.analysis.comparison import CELL, Comparison, problem_name
 from rlde.analysis.ranks import first_places
 from rlde.analysis.samples import rank_sum, welch
+from rlde.analysis.verdicts import FEW_RUNS, IDENTICAL, VERDICTS
 from rlde.reports import wording
 from rlde.reports.document import Block, Cell, Note, Table
-from rlde.reports.parts.common import obstacle
+from rlde.reports.parts.common import bases, obstacle, stand_ins
 from rlde.results import StudyRecord
 
-SIGNS = {"better": "+", "worse": "−"}
+SIGNS = {"better": "+", "worse": "−", FEW_RUNS: "?"}
 
 
 def missing(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
@@ -36,11 +37,23 @@ def missing(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[
     yield Table(
         kind="missing",
         title="Missing runs",
-        legend="Planned runs that are absent or have no finite error.",
+        legend="Planned runs that are absent.",
         data=short[["dimension", *CELL, "runs", "missing_seeds"]],
         header=["Algorithm", "Dimension", "Seed numbers", "Problems"],
         rows=rows,
     )
+
+
+def identical(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    cells = pd.concat(each.cells for each in comparisons)
+    if labels := list(cells[cells["identical"]].index.unique("label")):
+        yield Note(
+            f"The runs of {wording.listed(labels, 8)} are identical, whatever the seed, in "
+            f"{wording.count(cells['identical'].sum(), 'cell')}. Such a cell is one result and no sample, and no test "
+            "counts its copies. Ranks and tests over the problems still hold. An algorithm that should be random "
+            "must take all its randomness from `rng`.",
+            warning=True,
+        )
 
 
 def errors(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
@@ -52,7 +65,7 @@ def _error_table(record: StudyRecord, comparison: Comparison) -> Table:
     cells, seeds, width = comparison.cells.drop(columns="missing_seeds"), len(record.seeds), len(record.labels)
     legend = "The error of one run." if seeds == 1 else f"Mean ± standard deviation of {seeds} runs."
     legend = "Mean ± standard deviation, as each source gives them." if record.summary else legend
-    legend += " Errors below 1e-8 count as 0."
+    legend += " Errors below 1e-8 count as 0." if record.floor else " Values that agree to 12 digits tie."
     cells["best"], totals = False, []
     if not obstacle(comparison, algorithms=2):
         firsts = first_places(comparison.means)
@@ -60,15 +73,19 @@ def _error_table(record: StudyRecord, comparison: Comparison) -> Table:
         counts = firsts.sum()
         totals = [[Cell("First places"), *(Cell(str(counts.get(label, "–"))) for label in record.labels)]]
         legend += " Bold: the best mean, unless all tie."
-    if not obstacle(comparison, algorithms=2, seeds=2, reference=record.reference):
+    against = {k: base for k, base in bases(record).items() if k != base and {k, base} <= {*comparison.means}}
+    if against and seeds > 1:
         for name, test in (("rank_sum", rank_sum), ("welch", welch)):
-            found = test(comparison.errors, record.reference).add_prefix(f"{name}_").reindex(cells.index)
+            found = test(comparison.errors, against).add_prefix(f"{name}_").reindex(cells.index)
             cells[found.columns] = found
-        legend += f" + or −: {record.reference} is significantly better or worse by the rank-sum test."
+        cells["reference"] = cells.index.get_level_values("label").map(against)
+        legend += _signs(cells["rank_sum_verdict"].dropna(), set(against.values()))
+    legend += stand_ins([comparison])
     if not cells["compared"].all():
         legend += " †: not ranked, because runs are missing."
 
-    shown = [_cell(cell, seeds) for cell in cells.itertuples()]
+    tested = "rank_sum_verdict" in cells and cells["rank_sum_verdict"].isin(VERDICTS).any()
+    shown = [_cell(cell, seeds, SIGNS if tested else {}) for cell in cells.itertuples()]
     names = [problem_name(function, variant) for function, variant, _ in cells.index[::width]]
     return Table(
         kind="means",
@@ -82,11 +99,21 @@ def _error_table(record: StudyRecord, comparison: Comparison) -> Table:
     )
 
 
-def _cell(cell: Any, seeds: int) -> Cell:
+def _signs(verdicts: pd.Series, references: set[str]) -> str:
+    who = next(iter(references)) if len(references) == 1 else "the variant's base"
+    if not verdicts.isin(VERDICTS).any():
+        return f" No mean is tested against {who}: {', '.join(verdicts.unique())}."
+    few = f" ?: {FEW_RUNS}." * (verdicts == FEW_RUNS).any().item()
+    return f" + or −: {who} is significantly better or worse by the rank-sum test.{few}"
+
+
+def _cell(cell: Any, seeds: int, signs: dict[str, str]) -> Cell:
     if not cell.runs:
         return Cell("missing", mark="absent")
     mean = wording.error(cell.mean)
+    failed = f"{cell.no_finite_value} of {cell.runs:.0f} runs found no finite value" if cell.no_finite_value else ""
     if cell.runs < seeds:
-        return Cell(mean, f"{cell.runs} of {seeds} runs", "absent", "†")
-    sign = SIGNS.get(getattr(cell, "rank_sum_verdict", ""), "") if cell.compared else "†"
-    return Cell(mean, f"± {wording.error(cell.std)}" if pd.notna(cell.std) else "", "best" if cell.best else "", sign)
+        return Cell(mean, f"{cell.runs} of {seeds} runs; {failed}".strip("; "), "absent", "†")
+    spread = IDENTICAL if cell.identical else f"± {wording.error(cell.std)}" if pd.notna(cell.std) else ""
+    sign = signs.get(getattr(cell, "rank_sum_verdict", ""), "") if cell.compared else "†"
+    return Cell(mean, failed or spread, "best" if cell.best else "", sign)

@@ -11,8 +11,8 @@ from rlde.analysis.contrasts import contrasts
 from rlde.analysis.verdicts import ALPHA
 from rlde.reports import effects
 from rlde.reports.document import Block, Cell, Chart, Table
-from rlde.reports.parts.common import ABSENT, usable
-from rlde.reports.wording import at, p_value, percent
+from rlde.reports.parts.common import ABSENT, usable, verdict_cell
+from rlde.reports.wording import at, listed, p_value, percent
 from rlde.results import StudyRecord, shown
 
 MEASURE = (
@@ -30,7 +30,7 @@ def ablation(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator
         yield _table("contrasts", each.dimension, title, table)
         if not table["is_base"].all():
             draw = partial(effects.intervals, table=table[~table["is_base"]])
-            yield Chart(kind="effects", dimension=each.dimension, title=title, legend=MEASURE, draw=draw)
+            yield Chart(kind="effects", dimension=each.dimension, title=title, legend=_measure(table), draw=draw)
 
 
 def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
@@ -38,10 +38,10 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
     for label, arm in record.arms.items():
         if arm.changes:
             grids.setdefault(tuple(arm.changes), []).append(label)
-    bases = ", ".join(dict.fromkeys(record.arms[label].base for labels in grids.values() for label in labels))
-    legend = f"{MEASURE} The base is {bases}."
+    bases = list(dict.fromkeys(record.arms[label].base for labels in grids.values() for label in labels))
     for each in (yield from usable("The sweep", comparisons)):
         table, lines, where = contrasts(each, record.arms, pooled=False), {}, at(each.dimension)
+        legend = f"{_measure(table)} The base is {listed(bases, 6)}."
         for keys, labels in grids.items():
             part = table.loc[[label for label in labels if label in table.index]]
             if part.empty:
@@ -62,6 +62,11 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
             yield Chart(
                 kind="sensitivity", dimension=each.dimension, title=f"Sensitivity{where}", legend=legend, draw=draw
             )
+
+
+def _measure(table: pd.DataFrame) -> str:
+    reasons = sorted(set(table.get("no_interval", [])) - {""})
+    return MEASURE + f" Where there is none: {' or '.join(reasons)}." * bool(reasons)
 
 
 def _table(kind: str, dimension: int, title: str, table: pd.DataFrame) -> Table:
@@ -89,8 +94,8 @@ def _row(row: Any) -> list[Cell]:
     return [
         name,
         Cell(percent(row.change), f"{percent(row.least)} to {percent(row.most)}" if row.trainings > 1 else ""),
-        Cell(f"{percent(row.low)} to {percent(row.high)}"),
+        verdict_cell(row.no_interval) if row.no_interval else Cell(f"{percent(row.low)} to {percent(row.high)}"),
         rank,
         Cell(p_value(row.p_holm)).bold(row.p_holm < ALPHA),
-        Cell("no clear difference") if row.verdict == "tie" else Cell(row.verdict, mark=row.verdict),
+        verdict_cell(row.verdict),
     ]

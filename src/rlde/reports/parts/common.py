@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison
+from rlde.analysis.verdicts import VERDICTS
 from rlde.reports.document import Cell, Note
 from rlde.results import StudyRecord
 
@@ -52,6 +53,40 @@ def dimensions(comparisons: Sequence[Comparison]) -> str:
 
 def rivals(record: StudyRecord) -> list[str]:
     return [label for label in record.labels if label != record.reference]
+
+
+def bases(record: StudyRecord) -> dict[str, str]:
+    """By label, what it is tested against: an arm's base, or a comparison's reference."""
+    if record.design == "comparison":
+        return dict.fromkeys(record.labels, record.reference)
+    return {label: arm.base for label, arm in record.arms.items() if arm.base}
+
+
+def verdict_cell(verdict: Any) -> Cell:
+    if verdict == "tie":
+        return Cell("no clear difference")
+    return Cell(verdict, mark=verdict if verdict in VERDICTS else "absent")
+
+
+def tally(row: Any) -> str:
+    """A row of `count_verdicts`. Problems without a verdict are never counted as ties."""
+    counts = f"{row.better} / {row.tie} / {row.worse}"
+    if not getattr(row, "untested", 0):
+        return counts
+    return f"{counts}, and {row.untested} with {row.reason}" if row.better + row.tie + row.worse else row.reason
+
+
+def stand_ins(comparisons: Sequence[Comparison]) -> str:
+    """For a legend: where a test on one problem gives way to another."""
+    text = ""
+    if any(each.cells["identical"].any() for each in comparisons):
+        text += (
+            " Identical runs are one result and no sample. Another algorithm's runs are tested against that result "
+            "by the sign test or the one-sample t-test, and two such results are not tested."
+        )
+    if any(each.cells["no_finite_value"].any() for each in comparisons):
+        text += " A run that found no finite value ranks last, and the rank-sum test then stands in for Welch's."
+    return text
 
 
 def by_dimension(

@@ -9,7 +9,7 @@ from rlde.analysis.comparison import Comparison
 from rlde.analysis.cost import performance_cost, run_times
 from rlde.analysis.samples import count_verdicts, welch
 from rlde.reports.document import Block, Cell, Note, Table, excess
-from rlde.reports.parts.common import by_dimension, having, rivals, usable
+from rlde.reports.parts.common import by_dimension, having, rivals, stand_ins, usable, verdict_cell
 from rlde.reports.wording import amount
 from rlde.results import StudyRecord
 
@@ -32,19 +32,14 @@ def cost(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Blo
 
     reference = record.reference
     rated = yield from usable("The performance-cost ratio", timed, algorithms=2, seeds=2, reference=reference)
-    ratios = {
-        each.dimension: performance_cost(
-            count_verdicts(welch(each.errors, reference)), times[each.dimension]["seconds"], reference
-        ).assign(reference=reference)
-        for each in rated
-    }
+    ratios = {each.dimension: _ratios(each, times[each.dimension]["seconds"], reference) for each in rated}
     if ratios:
         yield Table(
             kind="performance_cost",
             title="Performance-cost ratio",
             legend=f"The share of problems on which {reference} is significantly better by Welch's test, over "
             f"its extra run time; both are given below the ratio. There is no ratio where {reference} is no "
-            "slower. Losses and training time do not enter it.",
+            f"slower. Losses and training time do not enter it.{stand_ins(rated)}",
             **by_dimension(ratios, rivals(record), _ratio),
         )
 
@@ -53,7 +48,14 @@ def _time(row: Any) -> Cell:
     return Cell(f"{amount(row.seconds)} s", f"{amount(row.microseconds_per_evaluation)} µs")
 
 
+def _ratios(comparison: Comparison, seconds: pd.Series, reference: str) -> pd.DataFrame:
+    counts = count_verdicts(welch(comparison.errors, reference))
+    return performance_cost(counts, seconds, reference).join(counts.filter(["reason"])).assign(reference=reference)
+
+
 def _ratio(row: Any) -> Cell:
+    if pd.isna(row.wins):
+        return verdict_cell(row.reason)
     detail = f"{row.wins:.0%} / {row.overhead:+,.0%}".replace("-", "−")
     return Cell(f"{row.ratio:.2f}", detail) if row.overhead > 0 else Cell("no slower", detail, "absent")
 

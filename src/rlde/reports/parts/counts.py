@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.samples import count_verdicts, least_rank_sum_p, rank_sum, welch, welch_of_summaries
+from rlde.analysis.samples import count_verdicts, rank_sum, welch, welch_of_summaries
 from rlde.analysis.verdicts import ALPHA
 from rlde.reports import bars
 from rlde.reports.document import Block, Cell, Chart, Note, Table
-from rlde.reports.parts.common import by_dimension, rivals, usable
+from rlde.reports.parts.common import by_dimension, rivals, stand_ins, tally, usable
 from rlde.results import StudyRecord
 
 
@@ -27,20 +27,18 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
     basis = "from means and deviations" if record.summary else f"{seeds} runs"
     legend = (
         f"Problems on which {reference} is significantly better / not significantly different / significantly "
-        f"worse (two-sided, α = {ALPHA} a problem, {basis})."
+        f"worse (two-sided, α = {ALPHA} a problem, {basis}).{stand_ins(tested)}"
     )
     tables = {each.dimension: count_verdicts(_welch(record, each)).assign(reference=reference) for each in tested}
     yield Table(
         kind="welch",
         title="Welch's t-test on each function",
         legend=legend,
-        **by_dimension(tables, rivals(record), lambda row: _tally(row, f"wins {_share(row):.0%}")),
+        **by_dimension(tables, rivals(record), lambda row: Cell(tally(row), _wins(row))),
     )
 
     if record.summary:
         return
-    if least_rank_sum_p(seeds, seeds) >= ALPHA:
-        yield Note(f"With {seeds} seeds the rank-sum test cannot reach p < {ALPHA}, so it finds only ties.")
     for each in tested:
         tests = rank_sum(each.errors, reference)
         effect = tests.groupby("label")["a12"].mean()
@@ -50,9 +48,9 @@ def counts(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
         title="The rank-sum test on each function",
         legend=f"{legend} A12 is the chance that a run of {reference} beats a run of the rival, averaged over "
         "the problems; 0.5 means no effect.",
-        **by_dimension(tables, rivals(record), lambda row: _tally(row, f"A12 = {row.mean_a12:.2f}")),
+        **by_dimension(tables, rivals(record), lambda row: Cell(tally(row), f"A12 = {row.mean_a12:.2f}")),
     )
-    if "rank_sum_counts" in record.numbers:
+    if "rank_sum_counts" in record.numbers and not any("untested" in table for table in tables.values()):
         yield Chart(
             kind="rank_sum_counts",
             title=f"Where {reference} is better, equal and worse",
@@ -67,9 +65,6 @@ def _welch(record: StudyRecord, comparison: Comparison) -> pd.DataFrame:
     return welch(comparison.errors, record.reference)
 
 
-def _share(row: Any) -> float:
-    return row.better / (row.better + row.tie + row.worse)
-
-
-def _tally(row: Any, detail: str) -> Cell:
-    return Cell(f"{row.better} / {row.tie} / {row.worse}", detail)
+def _wins(row: Any) -> str:
+    tested = row.better + row.tie + row.worse
+    return f"wins {row.better / tested:.0%}" if tested else ""

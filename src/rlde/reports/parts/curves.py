@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+import numpy as np
+
 from rlde.analysis.comparison import Comparison, problem_name
 from rlde.analysis.convergence import featured_problems, summarise_curves
 from rlde.reports import figures
@@ -15,15 +17,18 @@ from rlde.results import StudyRecord
 
 def convergence(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     drawn = yield from usable("Convergence", [e for e in comparisons if e.curves is not None or having("curve", [e])])
-    if negative := [each for each in drawn if (each.means < 0).any(axis=None)]:
+    if negative := list(filter(_negative, drawn)):
         yield Note(f"Convergence is left out at {dimensions(negative)}: a logarithmic scale has no negative errors.")
-        drawn = [each for each in drawn if not (each.means < 0).any(axis=None)]
+        drawn = [each for each in drawn if not _negative(each)]
     all_styles, runs = pens(record.labels, record.reference), count(len(record.seeds), "run")
     for each in drawn:
-        curves = summarise_curves(each.runs) if each.curves is None else each.curves
+        curves = summarise_curves(each.runs, each.floor) if each.curves is None else each.curves
         styles = {label: all_styles[label] for label in each.means}
         problems = featured_problems(each.means, record.curve_functions)
-        legend = f"The best error so far over {runs}; errors below 1e-8 are drawn at 1e-8."
+        lowest = "errors below 1e-8 are drawn at 1e-8" if each.floor else "0 is drawn below the least positive error"
+        infinite = any(np.isinf(mean[0]) for mean in curves["mean"])
+        highest = " A curve stays at the top while it has no finite value." * infinite
+        legend = f"The best error so far over {runs}; {lowest}.{highest}"
         requested = problems[0][0] in record.curve_functions
         if not requested and min(each.means.shape) > 1:
             legend += " This problem has the widest ratio of worst to best mean error."
@@ -33,7 +38,7 @@ def convergence(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
             dimension=each.dimension,
             title=f"Convergence on {', '.join(problem_name(*one) for one in problems)} at {each.dimension}D",
             legend=legend,
-            draw=partial(figures.convergence, curves=curves, problems=problems, styles=styles),
+            draw=partial(figures.convergence, curves=curves, problems=problems, styles=styles, floor=each.floor),
         )
         if len(each.means) > len(problems):
             yield Chart(
@@ -41,9 +46,13 @@ def convergence(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
                 dimension=each.dimension,
                 title=f"Convergence on every problem at {each.dimension}D",
                 legend=f"The median error of {runs} against evaluations, up to the budget. Each panel has its "
-                "own logarithmic scale, whose ends it names; the steep start is cut off.",
-                draw=partial(figures.overview, curves=curves, styles=styles),
+                f"own logarithmic scale, whose ends it names; the steep start is cut off.{highest}",
+                draw=partial(figures.overview, curves=curves, styles=styles, floor=each.floor),
             )
+
+
+def _negative(comparison: Comparison) -> bool:
+    return ((comparison.means if comparison.floor else comparison.errors) < 0).any(axis=None)
 
 
 def learning(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:

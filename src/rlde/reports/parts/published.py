@@ -7,7 +7,8 @@ import pandas as pd
 from rlde.analysis.authors import FILES, LEVEL, RELEASED, RUNS, Summary, agreement, published_errors, reproduced_errors
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.ladder import VERSIONS
-from rlde.analysis.ranks import friedman, ranks, signed_rank
+from rlde.analysis.ranks import friedman, friedman_can_tell, ranks, signed_rank
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, least_sign_p
 from rlde.datasets import Unavailable
 from rlde.reports import wording
 from rlde.reports.document import Block, Cell, Note, Table
@@ -53,6 +54,8 @@ def _ranks(sides: dict[int, Sides]) -> Table:
                 "mean_rank": ranks(side.mean).mean(),
                 "wilcoxon_p": signed_rank(side.mean, RELEASED)["p"],
                 "friedman_p": friedman(side.mean)[1],
+                "wilcoxon_note": "" if least_sign_p(len(side.mean)) < ALPHA else FEW_PROBLEMS,
+                "friedman_note": "" if friedman_can_tell(side.mean) else FEW_PROBLEMS,
             },
             index=side.mean.columns,
         )
@@ -62,11 +65,11 @@ def _ranks(sides: dict[int, Sides]) -> Table:
     data = pd.concat(tables, names=["dimension", "side", "label"]).reset_index()
     labels, rows = list(data["label"].unique()), []
     for (dimension, name), table in tables.items():
-        cells = {
-            label: Cell(f"{rank:.2f}", "" if pd.isna(p) else wording.p_value(p)).bold(rank == table["mean_rank"].min())
-            for label, rank, p, _ in table.itertuples()
-        }
-        test = Cell(wording.p_value(table["friedman_p"].iloc[0]))
+        cells = {}
+        for row in table.itertuples():
+            p = "" if pd.isna(row.wilcoxon_p) else row.wilcoxon_note or wording.p_value(row.wilcoxon_p)
+            cells[row.Index] = Cell(f"{row.mean_rank:.2f}", p).bold(row.mean_rank == table["mean_rank"].min())
+        test = Cell(table["friedman_note"].iloc[0] or wording.p_value(table["friedman_p"].iloc[0]))
         rows.append([Cell(f"{dimension}D", name), *(cells.get(label, ABSENT) for label in labels), test])
     return Table(
         kind="published_ranks",

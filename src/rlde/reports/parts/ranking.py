@@ -2,43 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.ranks import friedman, nemenyi, ranks, signed_rank
-from rlde.analysis.verdicts import ALPHA
+from rlde.analysis.ranks import critical_difference, friedman, friedman_can_tell, nemenyi, ranks, signed_rank
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS
 from rlde.reports import bars, figures
 from rlde.reports.canvas import pens
 from rlde.reports.document import Block, Cell, Chart, Note, Table
-from rlde.reports.parts.common import ABSENT, by_dimension, dimensions, usable
+from rlde.reports.parts.common import ABSENT, by_dimension, dimensions, usable, verdict_cell
 from rlde.reports.wording import count, p_value
 from rlde.results import StudyRecord
-
-FEWEST_SIGNED_RANKS = 6  # five wins out of five have p = 2 / 2**5, which is above ALPHA
 
 
 def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     ranked = yield from usable("Ranking", comparisons, algorithms=2)
     if not ranked:
         return
-    tested = yield from usable("Friedman's test, with its diagram,", ranked, algorithms=3, problems=2)
-    tests = {each.dimension: friedman(each.means) for each in tested}
-    tables = {}
-    for each in ranked:
-        rank = ranks(each.means).mean()
-        chi2, p = tests.get(each.dimension, (np.nan, np.nan))
-        best = (rank == rank.min()) & (rank < rank.max())
-        tables[each.dimension] = pd.DataFrame(
-            {"mean_rank": rank, "best": best, "problems": len(each.means), "chi2": chi2, "p": p}
-        )
+    tested = yield from usable("Friedman's test, with its diagram,", ranked, algorithms=3)
+    tables = {each.dimension: _mean_ranks(each.means) for each in ranked}
+    few = [each for each in tested if (tables[each.dimension]["nemenyi_note"] == FEW_PROBLEMS).any()]
     layout = by_dimension(tables, record.labels, lambda row: Cell(f"{row.mean_rank:.2f}").bold(row.best))
-    layout["header"].append("Friedman p")
-    for each, row in zip(ranked, layout["rows"], strict=True):
-        row[0] = Cell(row[0].text, count(len(each.means), "problem"))
-        test = tests.get(each.dimension)
-        row.append(Cell(p_value(test[1]), f"χ² = {test[0]:.1f}") if test else ABSENT)
+    layout["header"] += ["Friedman p", *["Nemenyi's critical difference"] * bool(few)]
+    for table, row in zip(tables.values(), layout["rows"], strict=True):
+        test = next(table.itertuples())
+        row[0] = Cell(row[0].text, count(test.problems, "problem"))
+        row += [_friedman(test), *[_nemenyi(test)] * bool(few)]
     yield Table(
         kind="friedman",
         title="Mean ranks and Friedman's test",
@@ -55,10 +47,14 @@ def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterat
             legend="Algorithms are ranked on each problem by mean error; a shorter bar is better.",
             draw=partial(bars.ranks, ranks={d: table["mean_rank"] for d, table in tables.items()}, styles=styles),
         )
+    if few:
+        yield Note(f"Nemenyi's diagram is left out at {dimensions(few)}: {FEW_PROBLEMS}.")
     for each in tested:
+        if any(each is other for other in few):
+            continue
         pairs, least = nemenyi(each.means)
         legend = f"A bar joins algorithms that Nemenyi's test cannot tell apart at α = {ALPHA}."
-        if tests[each.dimension][1] >= ALPHA:
+        if (tables[each.dimension]["p"] >= ALPHA).any():
             legend += " Friedman's test finds no difference here, so the order may be chance."
         rank = tables[each.dimension]["mean_rank"]
         yield Chart(
@@ -70,14 +66,36 @@ def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterat
         )
 
 
+def _mean_ranks(means: pd.DataFrame) -> pd.DataFrame:
+    rank, (problems, algorithms) = ranks(means).mean(), means.shape
+    table = pd.DataFrame({"mean_rank": rank, "best": (rank == rank.min()) & (rank < rank.max()), "problems": problems})
+    tested = algorithms > 2
+    can_tell, least = tested and friedman_can_tell(means), critical_difference(means) if tested else np.nan
+    chi2, p = friedman(means) if can_tell else (np.nan, np.nan)
+    return table.assign(
+        chi2=chi2,
+        p=p,
+        friedman_note=FEW_PROBLEMS if tested and not can_tell else "",
+        critical_difference=least,
+        nemenyi_note=FEW_PROBLEMS if least >= algorithms - 1 else "",  # no two mean ranks lie further apart
+    )
+
+
+def _friedman(test: Any) -> Cell:
+    if test.friedman_note:
+        return verdict_cell(test.friedman_note)
+    return ABSENT if np.isnan(test.p) else Cell(p_value(test.p), f"χ² = {test.chi2:.1f}")
+
+
+def _nemenyi(test: Any) -> Cell:
+    if test.nemenyi_note:
+        return verdict_cell(test.nemenyi_note)
+    return ABSENT if np.isnan(test.critical_difference) else Cell(f"{test.critical_difference:.2f}")
+
+
 def signed_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
     reference = record.reference
-    tested = yield from usable("The signed-rank test", comparisons, algorithms=2, problems=2, reference=reference)
-    if small := [each for each in tested if len(each.means) < FEWEST_SIGNED_RANKS]:
-        yield Note(
-            f"With fewer than {FEWEST_SIGNED_RANKS} problems, this test cannot reach p < {ALPHA} "
-            f"at {dimensions(small)}, however large the differences."
-        )
+    tested = yield from usable("The signed-rank test", comparisons, algorithms=2, reference=reference)
     for each in tested:
         table = signed_rank(each.means, reference)
         rows = [
@@ -86,7 +104,7 @@ def signed_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iter
                 Cell(f"{row.lower} / {row.equal} / {row.higher}"),
                 *(Cell(f"{total:g}") for total in (row.r_plus, row.r_minus)),
                 *(Cell(p_value(p)).bold(p < ALPHA) for p in (row.p, row.p_holm)),
-                Cell("no clear difference") if row.verdict == "tie" else Cell(row.verdict, mark=row.verdict),
+                verdict_cell(row.verdict),
             ]
             for row in table.itertuples()
         ]
@@ -94,7 +112,7 @@ def signed_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iter
             kind="wilcoxon",
             dimension=each.dimension,
             title=f"Wilcoxon's signed-rank test at {each.dimension}D",
-            legend=f"Two-sided, over the mean errors of {len(each.means)} problems. The counts compare the "
+            legend=f"Two-sided, over the mean errors of {count(len(each.means), 'problem')}. The counts compare the "
             f"mean of {reference} with the rival's, and R+ sums the ranks where it is lower. "
             f"Bold: p < {ALPHA}. The verdict follows Holm's p.",
             data=table.reset_index().assign(dimension=each.dimension, reference=reference),
