@@ -13,7 +13,7 @@ from rlde.results import Study, TrainingRecord
 pytestmark = pytest.mark.filterwarnings("error")
 
 CAVEAT = "Five seeds, not thirty."
-AWKWARD = ["<script>a</script>", "=SUM(A1)", r"$\frac{$ & 5%", "_hidden", "[σ=0.1] ^~#"]
+AWKWARD = ["<script>a</script>", "=SUM(A1)", r"$\frac{$ & 5%", "_hidden", "[σ=0.1] ^~#", "Эволюция", "é ά"]
 
 
 def report(folder, *studies):

@@ -7,8 +7,12 @@ import pandas as pd
 import pytest
 from analysis.synthetic import arms_of, copied, make_study
 
-from rlde.reports import build
-from rlde.results import Study
+from rlde.exchange.merging import merged
+from rlde.reports import build, fonts, unusual
+from rlde.reports.canvas import render
+from rlde.reports.document import Chart
+from rlde.reports.latex import escape
+from rlde.results import Arm, Study
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -72,3 +76,59 @@ def test_one_seed_gives_no_interval(report):
     _, files = report(make_study(labels=list(arms), arms=arms, design="ablation", seeds=[1]), drawn=True)
     assert "& too few runs to test &" in files["contrasts_10.tex"]
     assert ",,,too few runs to test," in files["contrasts_10.csv"]
+
+
+def test_every_exhibit_says_the_unusual_settings(report):
+    settings = {"A": {"CR": 0.4}, "B": {"population": 100.0, "p": 0.1}, "C": {"population": 100, "p": 0.1}}
+    page, files = report(make_study(unusual=settings, stop_when_solved=True))
+    said = "Settings that differ from the usual ones: population=100, p=0.1 for B and C; CR=0.4 for A. Runs stop once"
+    assert all(said in text for text in [*re.findall(r"<figure.*?</figure>", page, flags=re.S), *files.values()])
+    assert all(said in caption for caption in re.findall(r"<svg>(.*?)</svg>", page))
+
+
+def test_a_summary_of_studies_says_them_too(report):
+    studies = [make_study(name="auto_cec2017", labels=["auto", "B"], unusual={"B": {"F": 1}})]
+    studies.append(make_study(name="rlde_cec2017", labels=["RL-DE"], unusual={"RL-DE": {"p": 1}}))
+    _, files = report(*studies)
+    assert "In auto_cec2017: settings that differ from the usual ones: F=1 for B." in files["auto_standings_table.csv"]
+    assert "p=1 for RL-DE." in files["papers_claims_rl-de.tex"]
+
+
+def test_a_large_sweep_keeps_its_captions_short():
+    arms = [Arm(algorithm=name, changes={"F": F, "CR": CR}) for name in "AB" for F in range(25) for CR in range(20)]
+    settings = {arm.label(): {"size": 9} for arm in arms}
+    for arm in arms:
+        settings[arm.label()] |= {"p": 1} if arm.algorithm == "A" else {"q": 2} if arm.changes["F"] == 3 else {}
+    fields = {"labels": list(settings), "arms": dict(zip(settings, arms, strict=True)), "unusual": settings}
+    record = make_study().record.changed(**fields, terms={"makespan_weight": "0.7"})
+    assert unusual.of_study(record) == (
+        "Settings that differ from the usual ones: size=9 for all; p=1 for all variants of A; "
+        "q=2 for all variants of B F=3. The objective has makespan_weight=0.7."
+    )
+    assert len(unusual.of_study(record.changed(unusual={label: {"name": label} for label in settings}))) < 700
+
+
+@pytest.mark.parametrize(
+    ("fields", "machine", "reason"),
+    [({"stop_when_solved": True}, "x", "some runs stop once solved"), ({}, "", "machines (x; an unknown one)")],
+)
+def test_times_made_on_other_terms_are_not_compared(report, fields, machine, reason):
+    first, second = make_study(labels=["A"]), make_study(labels=["B"], **fields)
+    studies = [Study(one.record, one.runs.assign(machine=name)) for one, name in ((first, "x"), (second, machine))]
+    page, files = report(*merged(studies))
+    assert reason in page
+    assert "cec2017_merged_friedman.csv" in files
+    assert not [name for name in files if "times" in name or "cost" in name]
+
+
+def test_text_that_no_font_has_becomes_readable(monkeypatch):
+    monkeypatch.setattr(fonts, "_font_for", lambda char: None)
+
+    def draw(figure):
+        figure.add_subplot(title="Эволюция").set_yticks([0], ["差分"])
+
+    svg, _ = render(Chart(kind="", title="", legend="", draw=draw), "进化", "name")
+    assert ">[U+5DEE][U+5206]</text>" in svg
+    assert ">Эволюция</text>" in svg
+    assert escape("Évora ά Юля") == r"\'{E}vora $\alpha$ \textorelse{42E}{Юля}{Yulya}"
+    assert escape("差\x01") == r"\textorelse{5DEE}{差}{{[}U+5DEE{]}}{[}U+0001{]}"

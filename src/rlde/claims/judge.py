@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rlde.analysis.comparison import CELL, PROBLEM, Comparison
+from rlde.analysis.conditions import other_problems
 from rlde.analysis.scores import standing
 from rlde.analysis.verdicts import zeroed
 from rlde.claims.claim import NOT_TESTABLE, Claim
@@ -72,6 +73,10 @@ def _runs(claim: Claim, evidence: Evidence) -> tuple[list[str], Runs, bool]:
     if claim.untestable:
         raise _UntestableError(claim.untestable)
     rows = pd.concat([_rows(claim, name, evidence) for name in claim.studies])
+    records = [evidence[name][0] for name in claim.studies]
+    for suite in dict.fromkeys(record.suite for record in records):
+        if reason := other_problems([record for record in records if record.suite == suite]):
+            raise _UntestableError(reason)
     labels = [label for label in rows["label"].unique() if label != claim.of and _named(label, claim.field)]
     labels, where = [claim.of, *labels], ["suite", "dimension", *PROBLEM]
     planned, rows = rows.groupby(where).ngroups, rows[rows["label"].isin(labels) & rows["complete"]]

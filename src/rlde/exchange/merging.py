@@ -1,28 +1,32 @@
 """Several comparisons as one, as far as they were made on equal terms."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
+from itertools import product
 
+import numpy as np
 import pandas as pd
 
-from rlde.analysis.comparison import PROBLEM
-from rlde.analysis.verdicts import zeroed
+from rlde.analysis.comparison import counted_errors
+from rlde.analysis.conditions import STOPS, other_problems
+from rlde.analysis.copies import identical
+from rlde.analysis.moments import moments
 from rlde.errors import InputError
-from rlde.results import Study
+from rlde.exchange.entrants import WHERE, Entrant, entrants
+from rlde.results import Study, StudyRecord
 
 _APART = "They cannot be ranked together; merge=false reports each on its own."
-_CELL = ["label", "dimension", *PROBLEM]
 
 
 def merged(studies: Sequence[Study]) -> list[Study]:
-    """A comparison for each suite. Ablations and sweeps stay as they are."""
-    groups = defaultdict(list)
-    for k, study in enumerate(studies):
-        record = study.record
-        key = (record.suite.split("_")[0], record.numbering * (record.suite == "own"))
-        groups[key if record.design == "comparison" else (record.name, str(k))].append(study)
-    return [_merge(group) if len(group) > 1 else check_budgets(group[0]) for group in groups.values()]
+    """A comparison for each suite, or list of one's own problems. Ablations and sweeps stay as they are."""
+    groups: list[list[Study]] = []
+    for study in studies:
+        if fitting := [group for group in groups if all(_alike(study.record, other.record) for other in group)]:
+            fitting[0].append(study)
+        else:
+            groups.append([study])
+    return [_merge(group) if len(group) > 1 else check_budgets(group[0]) for group in groups]
 
 
 def ranked_against(collection: Sequence[Study], others: Sequence[Study]) -> list[Study]:
@@ -30,14 +34,14 @@ def ranked_against(collection: Sequence[Study], others: Sequence[Study]) -> list
     found = [study for study in others if study.record.design != "comparison"]
     for study in merged([study for study in others if study.record.design == "comparison"]):
         suite, fitting, reasons = study.record.suite, [], []
-        for stored in (s for s in collection if s.record.suite == suite and s.record.design == "comparison"):
+        for stored in (s for s in collection if s.record.suite == suite and _alike(s.record, study.record)):
             try:
                 both = _merge([study, stored])
                 fitting.append(Study(both.record.changed(name=f"{stored.record.name}_merged"), both.runs))
             except InputError as error:
                 reasons.append(f"{stored.record.name}: {error}")
         if not fitting:
-            why = " ".join(reasons) or f"The folder has none on {suite}. {_APART}"
+            why = " ".join(reasons) or f"The folder has none on {suite} ({study.record.numbering}). {_APART}"
             raise InputError(f"No comparison fits {study.record.name}. {why}")
         found += fitting
     return found
@@ -52,63 +56,105 @@ def check_budgets(study: Study) -> Study:
     return study
 
 
+def _alike(first: StudyRecord, second: StudyRecord) -> bool:
+    """Whether both are comparisons, and a function's number has the same name in both."""
+    if {first.design, second.design} != {"comparison"} or first.instances != second.instances:
+        return False
+    if first.suite == second.suite == "own":
+        shorter, longer = sorted((f"{first.numbering}, ", f"{second.numbering}, "), key=len)
+        return longer.startswith(shorter)
+    return first.suite.removesuffix("_opfunu") == second.suite.removesuffix("_opfunu")
+
+
 def _merge(studies: list[Study]) -> Study:
     records = [study.record for study in studies]
-    names = " and ".join(record.name for record in records)
-    if len(dialects := {record.suite for record in records}) > 1:
-        raise InputError(f"{names} ran on different functions: {' and '.join(sorted(dialects))}. {_APART}")
-    where = ["dimension", *PROBLEM]
-    shared = reduce(pd.merge, (study.runs[where].drop_duplicates() for study in studies))
-    if shared.empty:
-        raise InputError(f"{names} have no problem and dimension in common. {_APART}")
+    first, names = records[0], " and ".join(record.name for record in records)
+    plans = [_planned(record) for record in records]
+    shared = reduce(pd.merge, plans)
+    if reason := _obstacle(records, names, shared):
+        raise InputError(f"{reason} {_APART}")
     notes = [f"{record.name}: {record.caveat}" for record in records if record.caveat]
-    if any(len(study.runs.merge(shared)) < len(study.runs) for study in studies):
+    if any(len(plan) > len(shared) for plan in plans):
         notes.append("Only the problems and dimensions that all sources have are compared.")
 
-    frames: dict[str, pd.DataFrame] = {}
-    for study in studies:
-        for label, runs in study.runs.merge(shared).groupby("label", sort=False):
-            name, runs = label, _summarised(runs) if any(r.summary for r in records) else runs
-            while name in frames and not _same(frames[name], runs):
-                name = f"{name} ({study.record.name})"
-            frames.setdefault(name, runs.assign(label=name))
-    runs = pd.concat(frames.values(), ignore_index=True).sort_values("seed", kind="stable")
-    runs["seed"] = runs.groupby(_CELL).cumcount() + 1
-    count = int((sizes := runs.groupby("label")["seed"].max()).min())
-    if sizes.max() > count:
-        notes.append(f"Each algorithm enters with its first {count} runs, the fewest that any has.")
-    record = records[0].changed(
-        name=f"{records[0].suite}_merged",
-        title=f"{names} on {records[0].suite_title}",
+    columns = entrants(studies, shared)
+    if summary := any(record.summary for record in records):
+        seeds, frames = [1], [_summarised(entrant) for entrant in columns.values()]
+    else:
+        seeds, frames, more = _on_equal_seeds(list(columns.values()))
+        notes += more
+    runs = pd.concat([frame.assign(label=name) for name, frame in zip(columns, frames, strict=True)], ignore_index=True)
+    all_stop = all(entrant.stops == {True} for entrant in columns.values())
+    unusual = {
+        name: entrant.unusual | ({STOPS: True} if True in entrant.stops and not all_stop else {})
+        for name, entrant in columns.items()
+    }
+    trainings = [training for record in records for training in record.trainings]
+    record = first.changed(
+        name=f"{first.suite}_merged",
+        title=f"{names} on {first.suite_title}",
         profile=", ".join(dict.fromkeys(record.profile for record in records)),
         caveat=" ".join(notes),
-        labels=list(frames),
-        reference=records[0].reference if records[0].reference in frames else next(iter(frames)),
+        labels=list(columns),
+        reference=next((k for k in (first.reference, *columns) if len(columns[k].runs)), first.reference),
+        numbering=min((record.numbering for record in records), key=len),
         functions={d: sorted(set(rows["function"])) for d, rows in shared.groupby("dimension")},
         variants=list(shared["variant"].unique()),
-        seeds=list(range(1, count + 1)),
-        summary=any(record.summary for record in records),
+        seeds=seeds,
+        stop_when_solved=all_stop,
+        summary=summary,
         paper="",
         numbers={},
-        trainings=[training for record in records for training in record.trainings],
+        curve_functions=next((record.curve_functions for record in records if record.curve_functions), []),
+        trainings=[training for k, training in enumerate(trainings) if training not in trainings[:k]],
+        machine="; ".join(filter(None, runs["machine"].dropna().unique())),
+        unusual={name: settings for name, settings in unusual.items() if settings},
+        terms={term: value for record in records for term, value in record.terms.items()},
     )
-    return check_budgets(Study(record, runs[runs["seed"] <= count]))
+    return check_budgets(Study(record, runs))
 
 
-def _same(first: pd.DataFrame, second: pd.DataFrame) -> bool:
-    """Whether two sources hold the same runs of one algorithm."""
-    columns = ["dimension", *PROBLEM, "seed", "max_evals", "error"]
-    return len(first) == len(second) == len(first[columns].merge(second[columns]))
+def _planned(record: StudyRecord) -> pd.DataFrame:
+    """Not those that have runs: a failure is named as missing, and takes nothing from the other sources."""
+    rows = (product([dimension], functions, record.variants) for dimension, functions in record.functions.items())
+    return pd.DataFrame([row for some in rows for row in some], columns=WHERE)
 
 
-def _summarised(runs: pd.DataFrame) -> pd.DataFrame:
-    """A row a cell, as in a paper's table."""
-    if "std" in runs:
-        return runs
-    cells = runs.assign(error=zeroed(runs["error"])).groupby([*_CELL, "suite", "max_evals"], sort=False)["error"]
-    return (
-        cells.agg(error="mean", std="std", runs="count")
-        .reset_index()
-        .assign(seed=1)
-        .reindex(columns=[*runs, "std", "runs"])
-    )
+def _obstacle(records: Sequence[StudyRecord], names: str, shared: pd.DataFrame) -> str:
+    if len(dialects := {record.suite for record in records}) > 1:
+        return f"{names} ran on different functions: {' and '.join(sorted(dialects))}."
+    if reason := other_problems(records):
+        return reason
+    if len({record.floor for record in records}) > 1:
+        return f"{names} differ in {STOPS}: on your own problems, runs that stop cannot show errors below 1e-8."
+    return f"{names} have no problem and dimension in common." if shared.empty else ""
+
+
+def _on_equal_seeds(columns: list[Entrant]) -> tuple[list[int], list[pd.DataFrame], list[str]]:
+    """As many planned seeds of each as the one with the fewest has, those that all share first; the runs; and notes."""
+    plans = [each.seeds for each in columns if len(each.runs)] or [columns[0].seeds]
+    count, common, notes = min(map(len, plans)), set.intersection(*plans), []
+    if max(map(len, plans)) > count:
+        notes.append(f"Each algorithm enters with its first {count} runs, the fewest that any has.")
+    seeds = sorted(common) if len(common) == count else list(range(1, count + 1))
+    if len(common) < count:
+        notes.append("The sources have different seeds, so each algorithm's planned runs are numbered from 1.")
+    frames = []
+    for each in columns:
+        numbers = dict(zip([*sorted(common), *sorted(each.seeds - common)], seeds, strict=False))
+        runs = each.runs[each.runs["seed"].isin(numbers)]
+        frames.append(runs.assign(seed=runs["seed"].map(numbers).astype(int)))
+    return seeds, frames, notes
+
+
+def _summarised(entrant: Entrant) -> pd.DataFrame:
+    """A row a cell, as in a paper's table. A cell that lacks a run has no such mean, and so is missing."""
+    if entrant.record.summary:
+        return entrant.runs
+    runs, seeds, floor = entrant.runs.sort_values(WHERE), len(entrant.seeds), entrant.record.floor
+    runs = runs[runs.groupby(WHERE)["error"].transform("count") == seeds]
+    errors = counted_errors(runs, floor).reshape(-1, seeds)
+    mean, std = moments(errors)
+    cells = runs.iloc[::seeds][[*WHERE, "suite", "max_evals"]].reindex(columns=runs.columns)
+    std[identical(runs, seeds, floor)] = 0
+    return cells.assign(seed=1, error=mean, std=std, runs=seeds, no_finite_value=np.isinf(errors).sum(axis=1))

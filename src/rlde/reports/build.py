@@ -119,7 +119,7 @@ def _summary(
     """A section that draws on several studies."""
     name, shown = _claim(key, names), []
     for heading, part in parts.items():
-        blocks = [_publish(block, lambda _: stamp, output, name, names) for block in part]
+        blocks = [_publish(block, stamp.drawing_on, output, name, names) for block in part]
         shown.append({"id": _claim(f"{name}--{heading}", names), "title": heading, "blocks": blocks})
     return {"id": name, "title": title, "caveat": "", "facts": facts, "parts": shown}
 

@@ -6,13 +6,14 @@ from io import BytesIO, StringIO
 from math import ceil
 from typing import Any
 
-from matplotlib import style
+from matplotlib import rc_context, style
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 from rlde.reports.document import Chart
+from rlde.reports.fonts import Lettering
 from rlde.reports.svg import minified
 
 WIDTH = 9.8  # inches
@@ -83,15 +84,17 @@ def render(chart: Chart, caption: str, name: str) -> tuple[str, bytes]:
     with style.context(["default", STYLE, {"svg.hashsalt": name}]):
         figure = Figure()
         chart.draw(figure)
+        lettering = Lettering.applied(figure, caption)
         box = figure.get_tightbbox().padded(0.08)
         anonymous = dict.fromkeys(["Creator", "Date", "Format", "Type"])
         figure.savefig(svg, format="svg", bbox_inches=box, metadata=anonymous)
 
-        lines = textwrap.wrap(caption, int(box.width * 19))
+        lines = textwrap.wrap(lettering.legible(caption), int(box.width * 19))
         left, top = (box.x0 + 0.08) / figure.get_figwidth(), (box.y0 - 0.05) / figure.get_figheight()
         figure.text(left, top, "\n".join(lines), size=7.5, color=QUIET, va="top")
         for text in figure.findobj(Text):
-            text.set_fontfamily(PRINT_FONTS)
+            text.set_fontfamily([*PRINT_FONTS, *lettering.families])
         page = Bbox.from_extents(box.x0, box.y0 - 0.15 - 0.135 * len(lines), box.x1, box.y1)
-        figure.savefig(pdf, format="pdf", bbox_inches=page, metadata={"CreationDate": None})
+        with rc_context({} if lettering.true_type else {"pdf.fonttype": 3}):  # Type 42 holds only TrueType outlines
+            figure.savefig(pdf, format="pdf", bbox_inches=page, metadata={"CreationDate": None})
     return minified(svg.getvalue()), pdf.getvalue()

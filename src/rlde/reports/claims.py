@@ -14,6 +14,7 @@ from rlde.analysis.verdicts import FEW_PROBLEMS
 from rlde.claims.claim import NOT_REPRODUCED, NOT_TESTABLE, REPRODUCED, TOLERANCE, VERDICTS, Claim, Paper, Z, papers
 from rlde.claims.judge import Evidence, Finding, judge
 from rlde.claims.measures import MEASURES
+from rlde.reports import unusual
 from rlde.reports.canvas import COLOURS, INK, QUIET, add_legend, set_grid
 from rlde.reports.document import Block, Cell, Chart, Note, Stamp, Table
 from rlde.reports.export import slug
@@ -52,9 +53,14 @@ def parts(
     if ranked:
         legend = "The mean rank of each paper's algorithm among the rivals of that paper; 1 is best."
         legend += " *: indicative." * any(finding.indicative for finding in ranked)
-        chart = Chart(kind="ranks", title="Printed and measured ranks", legend=legend, draw=partial(_draw, ranked))
+        records, draw = _records(ranked, evidence), partial(_draw, ranked)
+        chart = Chart(kind="ranks", title="Printed and measured ranks", legend=legend, studies=records, draw=draw)
         found["Ranks"] = iter([chart])
     return found
+
+
+def _records(findings: Sequence[Finding], evidence: Evidence) -> list[StudyRecord]:
+    return [evidence[name][0] for finding in findings for name in finding.claim.studies if name in evidence]
 
 
 def _blocks(paper: Paper, findings: list[Finding], evidence: Evidence, anchors: Collection[str]) -> Iterator[Block]:
@@ -76,6 +82,7 @@ def _blocks(paper: Paper, findings: list[Finding], evidence: Evidence, anchors: 
         kind=f"claims_{slug(paper.name)}",
         title=f"The claims of {paper.name}",
         legend=_RULE,
+        studies=_records(findings, evidence),
         data=data,
         header=["Claim", "Printed", "Ours", "Lead over the strongest rival", "Verdict"],
         rows=[_row(finding, anchors) for finding in findings],
@@ -103,7 +110,8 @@ def _answer(paper: str, record: StudyRecord, comparisons: Sequence[Comparison]) 
         text = (
             f"Does {paper}'s learned controller beat {control}? {answer}. That control changes the error by {changes}."
         )
-        yield Note(f"{text} {record.caveat and 'Indicative.'} {record.caveat}".strip(), link=slug(record.name))
+        parts = [text, unusual.of_study(record), record.caveat and f"Indicative. {record.caveat}"]
+        yield Note(" ".join(filter(None, parts)), link=slug(record.name))
 
 
 def _interval(row: pd.Series) -> str:

@@ -1,14 +1,15 @@
 """What a report is made of, in no particular file format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
+from rlde.reports import unusual
 from rlde.reports.wording import amount
-from rlde.results import Study
+from rlde.results import Study, StudyRecord
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,6 +40,7 @@ class Exhibit:
     dimension: int | None = None
     title: str
     legend: str  # how to read it
+    studies: Sequence[StudyRecord] = ()  # those that it draws on, outside a study's own section
 
     @property
     def key(self) -> str:
@@ -85,6 +87,7 @@ class Stamp:
     source: str  # the paper's counterpart: "RL-DE Table 2"
     numbering: str
     caveat: str
+    settings: str = ""  # what is unusual about the runs
 
     @classmethod
     def of(cls, exhibit: Exhibit, study: Study) -> "Stamp":
@@ -92,8 +95,13 @@ class Stamp:
         overspent = excess(runs if exhibit.dimension is None else runs[runs["dimension"] == exhibit.dimension])
         number = record.numbers.get(exhibit.key) or record.numbers.get(exhibit.kind)
         source = f"{record.paper} {number}".strip() if number else ""
-        return cls(source, f"{record.suite_title}, {record.numbering}", f"{overspent} {record.caveat}".strip())
+        caveat = f"{overspent} {record.caveat}".strip()
+        return cls(source, f"{record.suite_title}, {record.numbering}", caveat, unusual.of_study(record))
+
+    def drawing_on(self, exhibit: Exhibit) -> "Stamp":
+        return replace(self, settings=unusual.of_studies(exhibit.studies))
 
     def caption(self, exhibit: Exhibit) -> str:
         title = f"{exhibit.title} (after {self.source})" if self.source else exhibit.title
-        return f"{title}. {exhibit.legend} Functions: {self.numbering}. {self.caveat}".strip()
+        parts = [f"{title}. {exhibit.legend} Functions: {self.numbering}.", self.settings, self.caveat]
+        return " ".join(filter(None, parts))

@@ -74,5 +74,6 @@ def history(figure: Figure, gains: Sequence[float], importances: Mapping[str, fl
     left.xaxis.set_major_locator(MaxNLocator(integer=True))
     left.yaxis.set_major_formatter(PercentFormatter(1))
     left.grid(axis="y")
-    right.barh(list(importances)[::-1], list(importances.values())[::-1], 0.7, color=COLOURS[0])
+    right.barh(range(len(importances)), list(importances.values())[::-1], 0.7, color=COLOURS[0])
+    right.set_yticks(range(len(importances)), list(importances)[::-1])
     right.set(title="Importance")

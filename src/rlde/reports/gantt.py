@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from rlde.reports.canvas import INK, STYLE, WIDTH
+from rlde.reports.fonts import Lettering
 
 Row = tuple[int, int, int, int, int]  # job, operation, machine, start, end
 
@@ -50,4 +51,5 @@ def write_gantt(rows: Sequence[Row], title: str, path: Path) -> None:
     with style.context(["default", STYLE]):
         figure = Figure()
         draw_gantt(figure, rows, title)
+        Lettering.applied(figure)
         figure.savefig(path, format="png", dpi=150)

@@ -14,7 +14,7 @@ from rlde.reports import wording
 from rlde.reports.canvas import INK, add_legend, pens, set_grid
 from rlde.reports.document import Block, Cell, Chart, Note, Stamp, Table, excess
 from rlde.reports.parts.common import ABSENT
-from rlde.results import Study
+from rlde.results import Study, StudyRecord
 
 TITLE = "RL-DE, from the published setting to equal terms"
 _LEGEND = "Each step keeps the changes above it. Algorithms are ranked on each function by mean error; 1 is best."
@@ -48,8 +48,9 @@ def blocks(studies: Mapping[str, Study]) -> Iterator[Block]:
         yield Note(f"Missing: {which}. {reason}", warning=True)
     if not data.empty:
         legend = f"{_LEGEND} The line is RL-DE, and the dots are its rivals."
-        yield Chart(kind="steps", title="Mean rank after each change", legend=legend, draw=partial(_draw, data=data))
-        yield _table(data)
+        records, draw = [study.record for study in studies.values()], partial(_draw, data=data)
+        yield Chart(kind="steps", title="Mean rank after each change", legend=legend, studies=records, draw=draw)
+        yield _table(data, records)
 
 
 def _climb(studies: Mapping[str, Study]) -> tuple[pd.DataFrame, dict[str, dict[str, list[str]]]]:
@@ -72,7 +73,7 @@ def _climb(studies: Mapping[str, Study]) -> tuple[pd.DataFrame, dict[str, dict[s
     return pd.DataFrame(rows, columns=["dimension", "step", "functions", "label", "mean_rank"]), missing
 
 
-def _table(data: pd.DataFrame) -> Table:
+def _table(data: pd.DataFrame, records: Sequence[StudyRecord]) -> Table:
     dimensions, cells = data["dimension"].unique(), {}
     for key, group in data.groupby(["step", "dimension"]):
         ranks = group.set_index("label")["mean_rank"]
@@ -86,6 +87,7 @@ def _table(data: pd.DataFrame) -> Table:
         kind="step_ranks",
         title="RL-DE's rank and place after each change",
         legend=f"{_LEGEND} Bold: no rival ranks better.",
+        studies=records,
         data=data,
         header=["Step", *(f"{d}D {what}" for d in dimensions for what in ("mean rank", "place", "best rival"))],
         rows=[

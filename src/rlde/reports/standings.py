@@ -1,5 +1,6 @@
 """The section that draws on auto's four tests: its mean rank on each suite, and its wins and losses in all."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -21,7 +22,8 @@ Tests = list[tuple[StudyRecord, Comparison]]
 
 def tests_of(studies: Sequence[tuple[StudyRecord, Sequence[Comparison]]]) -> Tests:
     """Each dimension of those studies that has all the algorithms of the first, and enough runs."""
-    by_name = {record.name: (record, compared) for record, compared in reversed(studies)}
+    official = (study for study in reversed(studies) if re.fullmatch(r"cec\d+", study[0].suite))
+    by_name = {record.name: (record, compared) for record, compared in official}
     found = [(by_name[name][0], each) for name in _STUDIES if name in by_name for each in by_name[name][1]]
     found = [test for test in found if not obstacle(test[1], algorithms=2, seeds=2, reference=_AUTO)]
     return [test for test in found if set(test[1].means) == set(found[0][1].means)]
@@ -47,6 +49,7 @@ def blocks(tests: Tests) -> Iterator[Block]:
         legend="Algorithms are ranked on each problem by mean error; 1 is best, and the best mean rank is bold. Below "
         "it: the problems on which auto is significantly better / not significantly different / significantly worse "
         f"than that rival (rank-sum test, two-sided, α = {ALPHA} a problem).",
+        studies=[record for record, _ in tests],
         data=data.reset_index(),
         header=["Problems", *data.loc["All"].index],
         rows=[_row(name, standing) for name, standing in standings.items()],

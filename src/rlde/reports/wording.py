@@ -1,10 +1,28 @@
 """Numbers and lists as a reader sees them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
+
+_CYRILLIC = dict(
+    zip(
+        "абвгдеёжзийклмнопрстуфхцчшщъыьэюяієїґ",
+        "a b v g d e yo zh z i y k l m n o p r s t u f kh ts ch sh shch ' y ' e yu ya i ye yi g".split(),
+        strict=True,
+    )
+)
+
+
+def substitute(char: str) -> str:
+    """ASCII for a character that no font has: its Latin spelling, or else its code point."""
+    if latin := _CYRILLIC.get(char.lower()):
+        return latin.capitalize() if char.isupper() else latin
+    parts = unicodedata.normalize("NFKD", char) if char.isalnum() else char
+    plain = "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))  # accents and joiners
+    return plain if plain.isascii() and plain.isprintable() else f"[U+{ord(char):04X}]"
 
 
 def error(value: float) -> str:

@@ -6,25 +6,32 @@ from typing import Any
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison
+from rlde.analysis.conditions import machines, unequal_timing
 from rlde.analysis.cost import performance_cost, run_times
 from rlde.analysis.samples import count_verdicts, welch
 from rlde.reports.document import Block, Cell, Note, Table, excess
-from rlde.reports.parts.common import by_dimension, having, rivals, stand_ins, usable, verdict_cell
+from rlde.reports.parts.common import by_dimension, dimensions, having, rivals, stand_ins, usable, verdict_cell
 from rlde.reports.wording import amount
 from rlde.results import StudyRecord
 
 
 def cost(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
-    timed = yield from usable("Timing", having("seconds", comparisons))
+    recorded = yield from usable("Timing", having("seconds", comparisons))
+    reasons = {each.dimension: unequal_timing(record, each.runs) for each in recorded}
+    for reason in filter(None, dict.fromkeys(reasons.values())):
+        where = dimensions([each for each in recorded if reasons[each.dimension] == reason])
+        yield Note(f"Times are not compared at {where}: {reason}.")
+    timed = [each for each in recorded if not reasons[each.dimension]]
     times = {each.dimension: run_times(each.runs) for each in timed}
     if times:
         yield Table(
             kind="times",
             title="Run times",
-            legend="Mean CPU time of one run, and of one evaluation, the objective included and training not.",
+            legend="Mean CPU time of one run, and of one evaluation, the objective included and training not."
+            + _other_machines(timed),
             **by_dimension(times, record.labels, _time),
         )
-    for each in timed:
+    for each in recorded:
         if text := excess(each.runs):
             yield Note(text, warning=True)
     if record.trainings:
@@ -42,6 +49,12 @@ def cost(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Blo
             f"slower. Losses and training time do not enter it.{stand_ins(rated)}",
             **by_dimension(ratios, rivals(record), _ratio),
         )
+
+
+def _other_machines(timed: Sequence[Comparison]) -> str:
+    used = {each.dimension: machines(each.runs)[0] for each in timed}
+    rows = "; ".join(f"{dimension}D on {machine}" for dimension, machine in used.items())
+    return f" Compare only within a row, as the machines differ: {rows}." if len(set(used.values())) > 1 else ""
 
 
 def _time(row: Any) -> Cell:

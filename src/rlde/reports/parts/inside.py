@@ -6,11 +6,12 @@ from functools import partial
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison, problem_name
+from rlde.analysis.conditions import unequal_effort
 from rlde.analysis.convergence import featured_problems
 from rlde.analysis.cost import budget_shares
 from rlde.conventions import PURPOSES
 from rlde.reports import figures
-from rlde.reports.document import Block, Cell, Chart, Table
+from rlde.reports.document import Block, Cell, Chart, Note, Table
 from rlde.reports.parts.common import ABSENT
 from rlde.results import StudyRecord
 
@@ -22,6 +23,9 @@ def inside(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
 
 
 def spending(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
+    if reason := unequal_effort(record):
+        yield Note(f"Evaluations are not compared: {reason}.")
+        return
     shares = pd.concat({each.dimension: budget_shares(each.runs) for each in comparisons}, names=["dimension", "label"])
     shown = shares[shares["trials"] < 1]
     if not shown.empty:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison
+from rlde.analysis.conditions import unequal_timing
 from rlde.reports.document import Block, Cell, Note, Table
 from rlde.reports.parts.common import ABSENT
 from rlde.reports.wording import amount, count, percent
@@ -26,8 +27,13 @@ def schedules(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterato
     runs = runs.join(pd.DataFrame(map(dict, runs["measures"]), runs.index))
     if any(decoder.startswith("printed") for decoder in record.variants):
         yield Note(DEFECT)
+    columns = ["makespan", "load", "gap"]
+    if reason := unequal_timing(record, runs):
+        yield Note(f"Times are not compared: {reason}.")
+    else:
+        columns.append("seconds")
     for decoder, found in runs.groupby("variant", sort=False):
-        cells = found.groupby(["function", "label"])[["makespan", "load", "gap", "seconds"]].mean()
+        cells = found.groupby(["function", "label"])[columns].mean()
         where = f" with the decoder {decoder}" if found["evaluations"].any() else ""
         yield _table(record, cells, "makespan", decoder, f"Makespan{where}")
         yield _table(record, cells, "load", decoder, f"Largest machine load{where}")
@@ -51,7 +57,7 @@ def _table(record: StudyRecord, cells: pd.DataFrame, measure: str, decoder: str,
     totals = [total("Mean gap", gaps, percent)]
     if record.suite == "brandimarte" and list(values.index[:8]) == list(range(1, 9)):
         totals.append(total("Mean gap, mk01–08", gaps.iloc[:8], percent))
-    if measure == "makespan":
+    if measure == "makespan" and "seconds" in cells:
         seconds = cells["seconds"].unstack().reindex_like(values)
         totals.append(total("CPU time a run", seconds, lambda mean: f"{amount(mean)} s"))
     gap = "its gap" if measure == "makespan" else "its gap to the least in the row"
