@@ -72,6 +72,7 @@ def _in_turn(lessons: list[Lesson], threads: int) -> Iterator[tuple[Lesson, Chec
         finished = _announce_resumption(lesson)
         with progress_bar(str(lesson), lesson.training.epochs) as bar:
             bar.n = bar.initial = finished  # the time left follows from this command's epochs alone
+            bar.refresh()
 
             def advance(epoch: int, points: Points) -> None:
                 bar.set_postfix(points, refresh=False)
