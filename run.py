@@ -35,6 +35,8 @@ def install() -> None:
     done = subprocess.run([*pip, "-e", ".[dev]"], cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     if done.returncode:
         sys.exit(f"{done.stderr.decode(errors='replace')}The installation failed.")
+    # Two rival algorithms and some tests use minionpy, which has no build for some machines, such as Linux on ARM.
+    subprocess.run([*pip, "--only-binary", ":all:", "minionpy"], cwd=ROOT, capture_output=True)
     stamp.write_text("\n".join(wanted), encoding="utf-8")
 
 

@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,17 @@ os.environ["RLDE_DATA"] = str(SHARED)  # so that no test downloads anything
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Whatever plans a study with RDEx or ARRDE needs minionpy, which some machines cannot have."""
+    try:
+        return (yield)
+    except ValueError as error:
+        if "come from minionpy" in str(error) and not find_spec("minionpy"):
+            pytest.skip("minionpy is not installed")
+        raise
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import minionpy
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,6 +42,7 @@ def test_a_sample_of_values_of_the_organisers_code(suite):
     ("suite", "dimension"), [(s, d) for s in ("cec2014", "cec2017", "cec2022") for d in SUITES[s].dimensions]
 )
 def test_against_minionpy(suite, dimension):
+    minionpy = pytest.importorskip("minionpy")
     points = np.random.default_rng(dimension).uniform(-100, 100, (11, dimension))
     for function in SUITES[suite].functions(dimension):
         if (suite, dimension, function) in {("cec2017", 2, 21), ("cec2017", 2, 22)}:
