@@ -12,6 +12,7 @@ from rlde.errors import InputError
 from rlde.experiments.cluster import dask_pool
 from rlde.experiments.plan import Whole
 from rlde.experiments.pool import cores, local_pool
+from rlde.experiments.slurm_settings import Slurm
 from rlde.settings import Settings
 
 OUTPUTS = Path("outputs")
@@ -34,14 +35,16 @@ class Studies(Job):
     def pool(self) -> AbstractContextManager[Executor]:
         if self.executor == "local":
             return local_pool(self.workers)
-        return dask_pool(self.workers, self.scheduler, self.slurm if self.executor == "slurm" else None)
+        return dask_pool(self.workers, self.scheduler, Slurm.of(self.slurm) if self.executor == "slurm" else None)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         for key, executor in (("scheduler", "dask"), ("slurm", "slurm")):
             if getattr(self, key) and self.executor != executor:
                 raise InputError(f"{key} is a setting of executor={executor}.")
-        if self.executor != "slurm" and self.workers > (most := max(8, 2 * cores())):
+        if self.executor == "slurm":
+            Slurm.of(self.slurm)
+        elif self.workers > (most := max(8, 2 * cores())):
             raise InputError(f"workers={self.workers}: this machine takes at most {most}.")
         return self
 
@@ -56,7 +59,7 @@ class Run(Tune):
 
 def take(settings: type[S], overrides: Overrides) -> S:
     if "slurm" in settings.model_fields:
-        overrides["slurm"] = {
-            k.removeprefix("slurm."): overrides.pop(k) for k in list(overrides) if k.startswith("slurm.")
-        }
+        dotted = {k.removeprefix("slurm."): overrides.pop(k) for k in list(overrides) if k.startswith("slurm.")}
+        if isinstance(whole := overrides.get("slurm", {}), dict):
+            overrides["slurm"] = whole | dotted
     return settings(**{key: overrides.pop(key) for key in settings.model_fields if key in overrides})

@@ -67,10 +67,15 @@ def _processes(workers: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _set_up_worker)
 
 
-def _set_up_worker() -> None:
+def settle_in() -> None:
+    """For every worker that we start."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)  # for libraries that the caller's script has loaded already
+
+
+def _set_up_worker() -> None:
+    settle_in()
     threading.Thread(target=_follow, args=(multiprocessing.parent_process(),), daemon=True).start()
 
 
