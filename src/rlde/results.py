@@ -84,6 +84,16 @@ class Arm(Settings):
         return f"{self.algorithm} {', '.join(parts)}".strip()
 
 
+def rebased(arms: dict[str, Arm], reference: str) -> dict[str, Arm]:
+    """With `reference` as the base of its algorithm's arms, so that a study has one standard of comparison."""
+    if reference not in arms or arms[reference].base == reference:
+        return arms
+    if any("ablation" in arm.changes for arm in arms.values()) or not arms[reference].changes:
+        raise InputError(f"{reference} cannot be the reference: it is measured against {arms[reference].base}.")
+    ours = arms[reference].algorithm
+    return {label: arm.changed(base=reference) if arm.algorithm == ours else arm for label, arm in arms.items()}
+
+
 class SearchRecord(Settings):
     problems: str  # what the trials ran on, as a phrase
     trials: list[dict[str, Any]]  # the first has the initial settings
@@ -97,6 +107,11 @@ class SearchRecord(Settings):
 
 
 Design = Literal["comparison", "ablation", "sweep"]
+
+
+def floor_of(suite: str, stop_when_solved: bool) -> float:
+    """Errors closer than this are equal. One's own problems have no known scale, unless runs stop at SOLVED."""
+    return 0.0 if suite == "own" and not stop_when_solved else SOLVED
 
 
 class StudyRecord(Settings):
@@ -132,8 +147,7 @@ class StudyRecord(Settings):
 
     @property
     def floor(self) -> float:
-        """Errors closer than this are equal. One's own problems have no known scale, unless runs stop at SOLVED."""
-        return 0.0 if self.suite == "own" and not self.stop_when_solved else SOLVED
+        return floor_of(self.suite, self.stop_when_solved)
 
 
 @dataclass(frozen=True)
@@ -158,24 +172,22 @@ def write_study(
         scratch.write_text(json.dumps(fields, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-def read_study(folder: str | os.PathLike[str]) -> Study:
+def read_record(folder: str | os.PathLike[str]) -> StudyRecord:
     try:
         fields = json.loads(Path(folder, RECORD_FILE).read_text(encoding="utf-8"))
-        tables = {RUNS_FILE: _read(Path(folder, RUNS_FILE))}
-        if Path(folder, CURVES_FILE).is_file() and tables[RUNS_FILE]["curve"].null_count:  # else it is left over
-            tables[CURVES_FILE] = _read(Path(folder, CURVES_FILE))
         if not isinstance(fields, dict):
             raise ValueError(f"{RECORD_FILE} holds no record")
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the study in {folder}: {error}") from None
-    versions = {RECORD_FILE: str(fields.pop("format_version", "none"))} | {
-        name: (table.schema.metadata or {}).get(b"format_version", b"none").decode() for name, table in tables.items()
-    }
-    for name, version in versions.items():
-        if version not in ("1", str(FORMAT_VERSION)):
-            raise InputError(f"{Path(folder, name)} has format version {version}, not 1 or {FORMAT_VERSION}.")
-    study = Study(StudyRecord(**fields), *(table.to_pandas() for table in tables.values()))
-    return _upgraded(study) if versions[RUNS_FILE] == "1" else study
+    _check_version(Path(folder, RECORD_FILE), str(fields.pop("format_version", "none")))
+    return StudyRecord(**fields)
+
+
+def read_study(folder: str | os.PathLike[str]) -> Study:
+    record, runs = read_record(folder), _read(Path(folder, RUNS_FILE))
+    compact = Path(folder, CURVES_FILE).is_file() and runs["curve"].null_count  # else the file is left over
+    study = Study(record, runs.to_pandas(), _read(Path(folder, CURVES_FILE)).to_pandas() if compact else None)
+    return _upgraded(study) if runs.schema.metadata[b"format_version"] == b"1" else study
 
 
 def _upgraded(study: Study) -> Study:
@@ -190,8 +202,18 @@ def _upgraded(study: Study) -> Study:
 
 
 def _read(path: Path) -> pa.Table:
-    with pq.ParquetFile(path) as file:
-        return file.read()
+    try:
+        with pq.ParquetFile(path) as file:
+            table = file.read()
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read the study in {path.parent}: {error}") from None
+    _check_version(path, (table.schema.metadata or {}).get(b"format_version", b"none").decode())
+    return table
+
+
+def _check_version(path: Path, version: str) -> None:
+    if version not in ("1", str(FORMAT_VERSION)):
+        raise InputError(f"{path} has format version {version}, not 1 or {FORMAT_VERSION}.")
 
 
 def find_studies(folder: str | os.PathLike[str]) -> list[Path]:
@@ -220,6 +242,6 @@ def load_results(folder: str | os.PathLike[str]) -> "DataFrame":
         arms, labels = study.record.arms, study.runs["label"]
         changed = {key for arm in arms.values() for key in arm.changes}.difference(study.runs)
         values = {key: labels.map({k: arm.changes.get(key) for k, arm in arms.items()}) for key in sorted(changed)}
-        frames.append(study.runs.assign(study=study.record.name, **values))
+        frames.append(study.runs.assign(**values | {"study": study.record.name}))
     runs = pd.concat(frames, ignore_index=True)
     return runs.assign(ablation=runs["ablation"].fillna("") if "ablation" in runs else "")

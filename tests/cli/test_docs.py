@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from rlde.cli import commands, main, stored
-from rlde.cli.overrides import Sweep, parse
+from rlde.cli.overrides import parse
 from rlde.cli.pipelines import plan_stages
+from rlde.cli.values import Sweep
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

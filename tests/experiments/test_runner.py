@@ -10,11 +10,12 @@ from rlde.algorithms.catalogue import configure
 from rlde.algorithms.solve import solve
 from rlde.control.checkpoint import Checkpoint
 from rlde.conventions import PURPOSES
-from rlde.experiments import cache, runner
+from rlde.experiments import cache, runner, worker
 from rlde.experiments.home import home
 from rlde.experiments.plan import Plan
 from rlde.experiments.policies import Lesson, train_policies
 from rlde.experiments.pool import local_pool
+from rlde.experiments.study import run_study
 from rlde.problems.suites import Suite, problem
 from rlde.training.catalogue import TRAININGS
 
@@ -35,11 +36,12 @@ def computed(monkeypatch):
     """The label and seeds of each task that is really run."""
     tasks = []
 
-    def run_cell(cell, seeds, run_cell=runner.run_cell):
+    def take_turn(cell, seeds, home):
         tasks.append((cell.label, seeds))
-        return run_cell(cell, seeds)
+        return worker.take_turn(cell, seeds, home)
 
-    monkeypatch.setattr(runner, "run_cell", run_cell)
+    monkeypatch.setattr(runner, "take_turn", take_turn)
+    monkeypatch.setattr(worker, "TURN", 100)
     return tasks
 
 
@@ -53,7 +55,7 @@ def small(**changes):
 
 
 def run(plan, executor=None):
-    runs, failures = runner.run_study(plan, executor or ThreadPoolExecutor(1))
+    runs, failures, _ = run_study(plan, executor or ThreadPoolExecutor(1))
     assert failures == []
     return runs.drop_columns("seconds").to_pylist()
 

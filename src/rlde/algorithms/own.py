@@ -1,11 +1,11 @@
 """A user's function as an algorithm: `function(objective, rng, **settings)`."""
 
-import inspect
-from contextlib import suppress
-from typing import Any, ClassVar
+from contextlib import closing, suppress
+from copy import deepcopy
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from pydantic import ConfigDict
+from pydantic import InstanceOf, model_validator
 
 from rlde.algorithms.base import Algorithm
 from rlde.algorithms.metered import BudgetSpent, Objective
@@ -13,34 +13,36 @@ from rlde.engine.meter import Meter
 from rlde.errors import InputError, unknown
 from rlde.numerics.random import Stream, bits
 from rlde.numerics.sources import fingerprint
-from rlde.plugins import Plugin
+from rlde.plugins.plugin import Plugin
+from rlde.plugins.session import session
+
+PREFIX = "own."  # of its code version, since its name may be that of one of ours
+
+
+def setting_names(function: Plugin) -> list[str]:
+    """The function's parameters after the first two."""
+    if len(function.parameters) < 2:
+        raise InputError(f"{function.name} must take the objective and a random generator, then its settings.")
+    return [name for name in function.parameters[2:] if name != "**"]
 
 
 class Own(Algorithm):
-    """Its settings are the function's parameters after the first two."""
-
-    model_config = ConfigDict(extra="allow")
     title: ClassVar[str] = "The algorithm"
 
-    function: Plugin
-    population: Any = None  # like `repair`, a setting only if the function has it
-    repair: Any = None
+    function: InstanceOf[Plugin]
+    given: dict[str, Any]  # its settings are not fields, so that they can have any name and any value
 
-    def __init__(self, /, function: Plugin, **settings: Any) -> None:
-        defaults = self.parameters(function)
-        for key in settings.keys() - defaults.keys():
-            raise unknown(f"{function.name} setting", key, defaults)
-        for key in (key for key in defaults.keys() - settings.keys() if defaults[key] is inspect.Parameter.empty):
-            raise InputError(f"{function.name}'s setting {key} has no default, and is not given.")
-        values: dict[str, Any] = defaults | settings | {"function": function}
-        super().__init__(**values)
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        names = setting_names(self.function)
+        for key in self.given.keys() - names if "**" not in self.function.parameters else ():
+            raise unknown(f"{self.name} setting", key, names)
+        for key in (key for key in names if key not in self.settings):
+            raise InputError(f"{self.name}'s setting {key} has no default, and is not given.")
+        return self
 
-    @staticmethod
-    def parameters(function: Plugin) -> dict[str, Any]:
-        parameters = list(inspect.signature(function.load()).parameters.values())
-        if len(parameters) < 2:
-            raise InputError(f"{function.name} must take the objective and a random generator, then its settings.")
-        return {p.name: p.default for p in parameters[2:] if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+    def changed(self, /, **changes: Any) -> Self:
+        return type(self)(function=self.function, given=self.given | changes)
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -48,17 +50,18 @@ class Own(Algorithm):
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in self.parameters(self.function)}
+        defaults = self.function.defaults
+        return {key: defaults[key] for key in setting_names(self.function) if key in defaults} | self.given
 
     @property
     def code_version(self) -> str:
-        return self.function.version + fingerprint("rlde.operators", "rlde.algorithms.solve", __name__)[:8]
+        return PREFIX + self.function.version + fingerprint("rlde.operators", "rlde.algorithms.solve", __name__)[:8]
 
-    def size(self, dimension: int) -> int:
-        return 100  # all that depends on it is the length of a warm-up
+    def check(self, dimension: int, max_evals: int) -> None:
+        """Nothing is known of its needs."""
 
     def run(self, meter: Meter, rng: Stream) -> None:
-        with suppress(BudgetSpent):
-            self.function.load()(Objective(meter, rng), np.random.default_rng(bits(rng)), **self.settings)
+        with session(), closing(Objective(meter, rng)) as objective, suppress(BudgetSpent):
+            self.function.load()(objective, np.random.default_rng(bits(rng)), **deepcopy(self.given))
         if not meter.tally.spent:
             raise RuntimeError(f"{self.name} never called the objective")

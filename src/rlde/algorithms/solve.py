@@ -8,7 +8,6 @@ from rlde.conventions import PURPOSES
 from rlde.engine.meter import BEST, Meter, new_meter
 from rlde.numerics.arrays import Floats, Ints
 from rlde.numerics.random import stream
-from rlde.problems.callable import from_callable
 from rlde.problems.problem import Problem
 
 
@@ -71,6 +70,4 @@ def outcome_of(meter: Meter, decides: tuple[str, ...]) -> Outcome:
 
 def warm_up(problem: Problem, algorithm: Algorithm) -> None:
     """Compile or load all that a run needs, so that none of it is timed or repeated."""
-    if problem.foreign:  # whose evaluations may be dear
-        problem = from_callable(lambda X: (X * X).sum(axis=1), [(-1, 1)] * problem.dimension, vectorized=True)
     solve(problem, algorithm, 15 * algorithm.size(problem.dimension), seed=0)

@@ -6,19 +6,22 @@ from math import prod
 from typing import Any
 
 from rlde.algorithms.base import Algorithm
+from rlde.algorithms.own import Own
 from rlde.cli.conf import option
-from rlde.cli.entries import FIELDS, Entries, algorithm_of, label_of
-from rlde.cli.overrides import Overrides, Sweep
+from rlde.cli.entries import FIELDS, Entries, Entry
+from rlde.cli.values import FromFile, Overrides, Sweep
 from rlde.errors import InputError
 from rlde.experiments.plan import BUDGETS, Budget
-from rlde.results import Arm, shown
+from rlde.results import SCHEMA, Arm, shown
 from rlde.settings import Settings
 
 MAX_POINTS = 1000
 
+Ablation = tuple[str, dict[str, dict[str, Any]]]  # its name, and its settings by algorithm
+
 
 class Sweeping(Settings):
-    axes: dict[str, list[Any]]  # by key; that of ablations too
+    axes: dict[Any, list[Any]]  # by key, which may be FromFile; that of ablations too
     one_at_a_time: bool
     budgets: list[Budget]  # the swept ones, to have them checked
 
@@ -27,31 +30,48 @@ def take_sweep(config: dict[str, Any], values: Overrides) -> Sweeping:
     """Remove from both what describes a sweep. One value on the command line replaces a file's sweep of that key."""
     if "ablation" in values and not isinstance(values["ablation"], Sweep):
         values["ablation"] = Sweep([values["ablation"]])
-    axes = {key: found for key, found in config.pop("sweep").items() if key not in values}
+    replaced = values.keys() | (BUDGETS.keys() if values.keys() & BUDGETS else ())
+    axes: Overrides = {FromFile(key): found for key, found in config.pop("sweep").items() if key not in replaced}
     axes |= {key: values.pop(key) for key in list(values) if isinstance(values[key], Sweep)}
     for key in axes.keys() & {*FIELDS, "one_at_a_time"} - BUDGETS.keys():
         raise InputError(f"{key} cannot be swept. Run a study for each value, and rlde report them together.")
     budgets = [value for key in BUDGETS for value in axes.get(key, [])]
     sweep = Sweeping(axes=axes, one_at_a_time=values.pop("one_at_a_time", config.pop("one_at_a_time")), budgets=budgets)
-    if len(BUDGETS.keys() & axes) > 1 and not sweep.one_at_a_time:
-        raise InputError("Sweep max_evals or evals_per_dimension, not both.")
+    typed = {key for key in values if not isinstance(key, FromFile)}
+    if budgets and len(BUDGETS.keys() & (axes.keys() | typed)) > 1 and not sweep.one_at_a_time:
+        raise InputError("Give max_evals or evals_per_dimension, not both.")
     return sweep
 
 
-def designed(
-    sweep: Sweeping, entries_at: Callable[[Overrides], Entries], usual: dict[str, Algorithm]
-) -> dict[str, Any]:
-    """A plan's `algorithms`, `arms` and `design`."""
+def designed(sweep: Sweeping, entries_at: Callable[[Overrides], Entries]) -> dict[str, Any]:
+    """A plan's `algorithms` and, unless the command line has left nothing to sweep, its `arms` and `design`."""
+    usual = {entry.label: entry.algorithm() for entry in entries_at({}).values()}
     axes, arms = dict(sweep.axes), {}
     ablations = [
-        _ablated(names, [algorithm.name for algorithm in usual.values()]) for names in axes.pop("ablation", [])
+        _ablated(names, [algorithm.name for algorithm in usual.values() if not isinstance(algorithm, Own)])
+        for names in axes.pop("ablation", [])
     ]
     for point in _points(axes, sweep.one_at_a_time):
-        for key, entry in entries_at({key: value for key, value in point.items() if key not in BUDGETS}).items():
-            reaching = [k for k in point if k in BUDGETS or k in entry or k.startswith(f"algorithm.{key}.")]
-            arm = Arm(algorithm=label_of(key, entry), changes={k.split(".")[-1]: point[k] for k in reaching})
-            arms.update(_arms_of(arm, algorithm_of(entry), ablations))
+        for entry in entries_at({key: value for key, value in point.items() if key not in BUDGETS}).values():
+            arm = Arm(algorithm=entry.label, changes=_changes(entry, point))
+            arms.update(_arms_of(arm, entry.algorithm(), ablations))
+    if not any(arm.changes for arm, _ in arms.values()):
+        return {"algorithms": usual}
     return _design_of(arms, usual, bool(ablations))
+
+
+def _changes(entry: Entry, point: Overrides) -> dict[str, Any]:
+    """What of the point has reached this algorithm. A setting that is named like a study's keeps its entry's key."""
+    changes = {}
+    for key in point:
+        if key in BUDGETS:
+            changes[key] = point[key]
+        elif entry.sources.get(setting := key.rpartition(".")[2]) == key:
+            taken = setting in (*BUDGETS, "ablation", "study", *SCHEMA.names)
+            changes[f"{entry.key}.{setting}" if taken else setting] = entry.settings[setting]
+        elif key.startswith(f"algorithm.{entry.key}.") and setting not in entry.sources:
+            raise InputError(f"{key} cannot be swept. Give each value an entry of its own.")
+    return changes
 
 
 def _points(sweep: Mapping[str, Sequence[Any]], one_at_a_time: bool) -> Iterator[dict[str, Any]]:
@@ -68,13 +88,13 @@ def _points(sweep: Mapping[str, Sequence[Any]], one_at_a_time: bool) -> Iterator
         yield from (dict(zip(sweep, values, strict=True)) for values in product(*sweep.values()))
 
 
-def _ablated(names: Any, algorithms: Sequence[str]) -> tuple[str, Entries]:
+def _ablated(names: Any, algorithms: Sequence[str]) -> Ablation:
     """The name of these ablations together, and their settings for each algorithm that they all apply to."""
     names = names if isinstance(names, list) else [names]
     files = [option("ablation", name) for name in names]
     if not names or len(set(names)) < len(names):
         raise InputError("Name at least one ablation, and each only once.")
-    changes: Entries = {}
+    changes = {}
     for algorithm in algorithms:
         if all(algorithm in file for file in files):
             changes[algorithm] = {key: value for file in files for key, value in file[algorithm].items()}
@@ -82,16 +102,20 @@ def _ablated(names: Any, algorithms: Sequence[str]) -> tuple[str, Entries]:
                 raise InputError(f"The ablations {' and '.join(names)} change the same setting, so cannot combine.")
     if not changes:
         meant = "; ".join(f"{name} is for {' and '.join(file)}" for name, file in zip(names, files, strict=True))
-        raise InputError(f"ablation={'+'.join(names)} does not apply to {' or '.join(algorithms)}: {meant}.")
+        raise InputError(
+            f"ablation={'+'.join(names)} does not apply to {' or '.join(algorithms) or 'your algorithm'}: {meant}."
+        )
     return "+".join(names), changes
 
 
-def _arms_of(arm: Arm, algorithm: Algorithm, ablations: list[tuple[str, Entries]]) -> dict[str, tuple[Arm, Algorithm]]:
+def _arms_of(arm: Arm, algorithm: Algorithm, ablations: list[Ablation]) -> dict[str, tuple[Arm, Algorithm]]:
     """The algorithm at one point of a sweep, and each of its ablations there."""
     arms = {arm.label(): (arm.changed(base=arm.label()), algorithm)}
     for name, settings in ablations:
-        if algorithm.name in settings:
+        if algorithm.name in settings and not isinstance(algorithm, Own):
             variant = algorithm.changed(**(own := settings[algorithm.name]))
+            for key in own.keys() & arm.changes.keys():
+                raise InputError(f"ablation={name} sets {key}, which contradicts the sweep of it.")
             if any(variant.changed(**{key: getattr(algorithm, key)}).effective == variant.effective for key in own):
                 raise InputError(f"ablation={name} would change nothing in {arm.label()}, or a part of it would.")
             ablation = arm.changed(changes={"ablation": name} | arm.changes, base=arm.label())

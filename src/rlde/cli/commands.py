@@ -7,10 +7,11 @@ from pydantic import Field
 from rlde.cli.jobs import evaluate, search, write_report
 from rlde.cli.options import OUTPUTS, Job, Run, Studies, Tune, take
 from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim
-from rlde.cli.overrides import Overrides, Sweep, parse
+from rlde.cli.overrides import parse
 from rlde.cli.pipelines import check_teaching, lessons_for, plan_stages
 from rlde.cli.study import plan_full_study, plan_study
 from rlde.cli.training import plan_trainings
+from rlde.cli.values import Overrides, Sweep
 from rlde.errors import InputError
 from rlde.experiments.estimate import estimate
 from rlde.experiments.plan import Whole
@@ -45,8 +46,8 @@ def run(words: list[str]) -> int:
         claim(folder, STUDY_FILES)
     claim(output, REPORT_FILES * job.report)
     with job.pool() as pool:
-        whole = [evaluate(*study, pool) for study in zip(plans, records, folders, strict=True)]
-    print(write_report(map(read_study, folders), output) if job.report else output.resolve())
+        whole = [evaluate(*study, pool, job.overwrite) for study in zip(plans, records, folders, strict=True)]
+    print(write_report(map(read_study, folders), output, job.overwrite) if job.report else output.resolve())
     return 0 if all(whole) else 1
 
 
@@ -59,8 +60,8 @@ def tune(words: list[str]) -> int:
     output = job.output or OUTPUTS / name
     claim(output, REPORT_FILES * job.report)
     with job.pool() as pool:
-        folders, whole = search(overrides, output, pool)
-    print(write_report(map(read_study, folders), output) if job.report else output.resolve())
+        folders, whole = search(overrides, output, pool, job.overwrite)
+    print(write_report(map(read_study, folders), output, job.overwrite) if job.report else output.resolve())
     return 0 if whole else 1
 
 
@@ -76,7 +77,7 @@ def train(words: list[str]) -> int:
     output = job.output or OUTPUTS / "policies"
     workers = min(job.workers, cores())
     with Studies(workers=workers).pool() as pool:
-        train_policies(lessons, workers, pool, output)
+        train_policies(lessons, workers, pool, output, job.overwrite)
     print(output.resolve())
     return 0
 
@@ -107,17 +108,18 @@ def reproduce(words: list[str]) -> int:
             )
             if needed:
                 new = [lesson for lesson in needed if lesson not in taught]
-                train_policies(new, min(job.workers, cores()), pool, policies)
+                train_policies(new, min(job.workers, cores()), pool, policies, job.overwrite)
                 taught.update(needed)
                 asked = asked | {"policy": str(policies.resolve())}
             if stage.is_search:
-                checks, finished = search(asked, folder, pool)
+                checks, finished = search(asked, folder, pool, job.overwrite)
             else:
                 plan = plan_study(asked)
-                checks, finished = [folder], evaluate(plan, record_of(plan, plan_full_study(asked)), folder, pool)
+                record = record_of(plan, plan_full_study(asked))
+                checks, finished = [folder], evaluate(plan, record, folder, pool, job.overwrite)
             folders += checks
             whole.append(finished)
-    print(write_report(map(read_study, folders), output))
+    print(write_report(map(read_study, folders), output, job.overwrite))
     return 0 if all(whole) else 1
 
 

@@ -1,8 +1,11 @@
 """The `rlde` command. Anything slow to import waits until the command is known."""
 
 import argparse
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from rlde.errors import InputError
@@ -61,6 +64,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """SIGTERM, which job schedulers and containers send, acts like Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     arguments, later = parser.parse_known_args(argv)  # argparse leaves the words after a flag
@@ -68,8 +84,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized argument: {flag}")
     words = arguments.words + later + ["-m"] * getattr(arguments, "multirun", False)
     try:
-        module = import_module(f"rlde.cli.{_MODULES.get(arguments.command, 'commands')}")
-        return getattr(module, arguments.command)(words)
+        with _interruptible():
+            module = import_module(f"rlde.cli.{_MODULES.get(arguments.command, 'commands')}")
+            return getattr(module, arguments.command)(words)
     except (InputError, OSError) as error:
         print(f"rlde: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
 
-from rlde.cli.overrides import Overrides
+from rlde.cli.values import Overrides
 from rlde.errors import InputError
 from rlde.experiments.cluster import dask_pool
 from rlde.experiments.plan import Whole
@@ -21,6 +21,7 @@ S = TypeVar("S", bound=Settings)
 
 class Output(Settings):
     output: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    overwrite: bool = False  # whether other results that are there may be lost
 
 
 class Job(Output):

@@ -1,34 +1,122 @@
-"""Keep results from replacing files that rlde did not write."""
+"""Writing into an output folder, so that nothing there is lost and nothing stale is left."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rlde.earlier import MANIFEST, set_aside
 from rlde.errors import InputError
 from rlde.files import replacing
-from rlde.results import RECORD_FILE, RUNS_FILE
+from rlde.results import CURVES_FILE, RECORD_FILE, RUNS_FILE, StudyRecord, read_record, studies_below, write_study
 
-REPORT_FILES = ("index.html", "tables", "figures")
+PAGE = "index.html"
+REPORT_FILES = (PAGE, "tables", "figures")
 STUDY_FILES = (RECORD_FILE, RUNS_FILE)
-MANIFEST = ".rlde-output"
+_RUN = [
+    "algorithm",
+    "settings",
+    "suite",
+    "function",
+    "variant",
+    "dimension",
+    "seed",
+    "max_evals",
+    "evaluations",
+    "error",
+]
+
+
+def claimed(folder: Path) -> set[str]:
+    manifest = folder / MANIFEST
+    return set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.is_file() else set()
 
 
 def claim(folder: Path, names: Iterable[str]) -> None:
     """Note in `folder` that `names` are rlde's to write, unless someone else's are there."""
-    manifest = folder / MANIFEST
-    ours = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.is_file() else set()
-    for name in sorted(set(names) - ours):
+    ours, names = claimed(folder), set(names)
+    for name in sorted(names - ours):
         if (folder / name).exists():
             raise InputError(f"{folder / name} was not written by rlde. Move it, or choose another output=.")
+    if RECORD_FILE in names and PAGE in ours and not (folder / RECORD_FILE).exists() and studies_below(folder):
+        raise InputError(f"{folder} holds other studies and their report. Choose a folder of this study's own.")
     try:
-        with replacing(manifest) as scratch:
-            scratch.write_text("".join(f"{name}\n" for name in sorted(ours.union(names))), encoding="utf-8")
+        with replacing(folder / MANIFEST) as scratch:
+            scratch.write_text("".join(f"{name}\n" for name in sorted(ours | names)), encoding="utf-8")
     except OSError as error:
         raise InputError(f"Cannot write to the folder {folder}: {error.strerror}.") from None
 
 
-def exhibits(folder: Path) -> set[Path]:
-    """The tables and figures that belong to the report in `folder`: those that its page links to."""
-    page = folder / "index.html"
-    text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
-    return {folder / link for link in re.findall(r'href="((?:tables|figures)/[\w-]+\.\w+)"', text)}
+def save_files(folder: Path, files: Mapping[str, bytes], earlier: Iterable[str], what: str, overwrite: bool) -> None:
+    """Write `files` in place of the `earlier` ones, which are kept unless the new ones repeat them all."""
+    old = [folder / name for name in earlier if (folder / name).is_file()]
+    if not overwrite and any(file.read_bytes() != files.get(file.relative_to(folder).as_posix()) for file in old):
+        set_aside(folder, old, what)
+    for file in old:
+        file.unlink(missing_ok=True)
+    for name, content in files.items():
+        with replacing(folder / name) as scratch:
+            scratch.write_bytes(content)
+
+
+def save_study(
+    folder: Path, record: StudyRecord, runs: pa.Table, curves: pa.Table | None = None, *, overwrite: bool
+) -> None:
+    """In place if it has all the runs of the study that is there, as when that is resumed or extended."""
+    old = [
+        folder / name for name in (*STUDY_FILES, CURVES_FILE) if name in claimed(folder) and (folder / name).exists()
+    ]
+    try:
+        before, known = read_record(folder), pq.read_table(folder / RUNS_FILE, columns=[*_RUN, "curve"])
+        covered = _covers(record, runs, before, known)
+        same = covered and before == record and len(known) == len(runs)
+    except (OSError, ValueError):  # none, or one that this version cannot read
+        covered, same = not old, False
+    report = [] if same else report_files(folder)
+    if not (covered or overwrite) or (report and not old):
+        set_aside(folder, old + report, "study" if old else "report")
+    for stale in (*report, *(file for file in old if file.name == CURVES_FILE)):
+        stale.unlink(missing_ok=True)
+    write_study(folder, record, runs, curves)
+
+
+def _covers(record: StudyRecord, runs: pa.Table, before: StudyRecord, known: pa.Table) -> bool:
+    if before.search and not (
+        record.search and record.search.trials[: len(before.search.trials)] == before.search.trials
+    ):
+        return False
+    if known["curve"].null_count < len(known) and runs["curve"].null_count == len(runs):
+        return False
+    lost = known.select(_RUN).join(runs.select(_RUN), _RUN, join_type="left anti")
+    return all(error == float("inf") for error in lost["error"].to_pylist())
+
+
+def report_files(folder: Path) -> list[Path]:
+    """The page in `folder`, with the tables and figures that it links to."""
+    if PAGE not in claimed(folder):
+        return []
+    links = re.findall(r'href="((?:tables|figures)/[\w-]+\.\w+)"', _page(folder))
+    return [file for file in (folder / name for name in {PAGE, *links}) if file.is_file()]
+
+
+@contextmanager
+def new_report(folder: Path, overwrite: bool) -> Iterator[Path]:
+    """A place to write a report, which then moves into `folder`. One on other studies is kept."""
+    with TemporaryDirectory(prefix=".", dir=folder) as name:
+        yield (draft := Path(name))
+        old, sections = report_files(folder), re.compile(r'<section id="([^"]*)"')
+        if not overwrite and not {*sections.findall(_page(folder))} <= {*sections.findall(_page(draft))}:
+            set_aside(folder, old, "report")
+        for stale in old:
+            stale.unlink(missing_ok=True)
+        for file in [*draft.glob("*/*"), draft / PAGE]:
+            (target := folder / file.relative_to(draft)).parent.mkdir(exist_ok=True)
+            file.replace(target)
+
+
+def _page(folder: Path) -> str:
+    return (folder / PAGE).read_text(encoding="utf-8", errors="replace") if (folder / PAGE).is_file() else ""

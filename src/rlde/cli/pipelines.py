@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from rlde.algorithms.base import Algorithm
 from rlde.cli.conf import composed, pipelines
-from rlde.cli.overrides import Overrides
 from rlde.cli.study import plan_study
 from rlde.cli.training import plan_trainings
+from rlde.cli.values import Overrides
 from rlde.errors import InputError, unknown
 from rlde.experiments.plan import Plan
 from rlde.experiments.policies import Lesson

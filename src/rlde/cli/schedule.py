@@ -1,13 +1,14 @@
 """`rlde schedule`: solve a flexible job shop, and write its table and chart."""
 
 import csv
+import io
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from rlde import jobshop
-from rlde.cli.output import claim
+from rlde.cli.output import claim, save_files
 from rlde.cli.overrides import parse
 from rlde.errors import InputError
 from rlde.files import replacing
@@ -20,6 +21,7 @@ _ENDINGS = {"optimal": "optimal", "time": "the time is up", "interrupted": "inte
 
 class Request(Limits):
     output: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    overwrite: bool = False
 
 
 def schedule(words: list[str]) -> int:
@@ -32,8 +34,10 @@ def schedule(words: list[str]) -> int:
     claim(output, (TABLE, CHART))
     best = jobshop.schedule(instance, request.seconds, request.seed)
 
-    with replacing(output / TABLE) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([Task._fields, *best.tasks])
+    csv.writer(table := io.StringIO(), lineterminator="\n").writerows([Task._fields, *best.tasks])
+    content = table.getvalue().encode()
+    if not (output / TABLE).is_file() or (output / TABLE).read_bytes() != content:
+        save_files(output, {TABLE: content}, (TABLE, CHART), "schedule", request.overwrite)
     print(f"makespan {best.makespan}\nload {best.load}\nlower bound {best.lower_bound}")
     print(f"stopped after {best.seconds:.1f} s: {_ENDINGS[best.stopped]}", flush=True)
 

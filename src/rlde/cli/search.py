@@ -4,8 +4,9 @@ from contextlib import suppress
 from typing import Any
 
 from rlde.cli.conf import composed, options
-from rlde.cli.overrides import Overrides, parse
+from rlde.cli.overrides import parse
 from rlde.cli.study import plan_study
+from rlde.cli.values import Overrides
 from rlde.errors import InputError
 from rlde.experiments.plan import Plan
 from rlde.experiments.search import Search
@@ -30,7 +31,10 @@ def plan_search(overrides: Overrides) -> Search:
     own = Search.model_fields.keys() - {*TABLES, "tuned_on", "held_out"}
     fields: dict[str, Any] = {key: values.pop(key, config.get(key)) for key in own if key in values or key in config}
     for key in [key for key in values if key.startswith("algorithm.") and key.split(".")[-1] in tables["space"]]:
-        tables["initial"].setdefault(key.split(".")[-1], values.pop(key))  # as a config's entry has it
+        setting, value = key.split(".")[-1], values.pop(key)  # as a config's entry has it
+        if overrides.get(f"initial.{setting}", value) != value:
+            raise InputError(f"{key} contradicts initial.{setting}. Give one of them.")
+        tables["initial"][setting] = getattr(value, "value", value)
     for key in values:
         if key.split(".")[-1] in tables["space"]:
             raise InputError(f"{key} is fixed and searched. To start the search there, write initial.{key}.")

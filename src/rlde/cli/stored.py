@@ -9,8 +9,9 @@ from pydantic import DirectoryPath, Field
 
 from rlde.cli.jobs import write_report
 from rlde.cli.options import OUTPUTS, Output, Studies
-from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim
-from rlde.cli.overrides import Overrides, parse
+from rlde.cli.output import REPORT_FILES, STUDY_FILES, claim, claimed, save_files, save_study
+from rlde.cli.overrides import parse
+from rlde.cli.values import Overrides
 from rlde.errors import InputError, unknown
 from rlde.exchange.compact import compact
 from rlde.exchange.merging import check_budgets, merged, ranked_against
@@ -19,9 +20,9 @@ from rlde.exchange.writing import FORMATS
 from rlde.experiments.plan import Budget, Seed, Whole
 from rlde.experiments.pool import cores
 from rlde.experiments.replay import replay_sample
-from rlde.files import replacing
+from rlde.experiments.unusual import with_unusual
 from rlde.reports.export import slug
-from rlde.results import CURVES_FILE, Study, find_studies, read_study, write_study
+from rlde.results import CURVES_FILE, Study, find_studies, read_study, rebased
 from rlde.settings import Settings
 
 
@@ -64,7 +65,7 @@ def report(words: list[str]) -> int:
         studies = [_against(job.reference, study) for study in studies]
     output = job.output or (paths[0] if len(paths) == 1 and paths[0].is_dir() else OUTPUTS / "report")
     claim(output, REPORT_FILES)
-    print(write_report(studies, output))
+    print(write_report(studies, output, job.overwrite))
     return 0
 
 
@@ -79,7 +80,7 @@ def export(words: list[str]) -> int:
     paths, overrides = _split(words, "export")
     job = Export(**overrides)
     sources = [folder for path in paths for folder in find_studies(path)]
-    output, studies = job.output or OUTPUTS / job.format, list(map(read_study, sources))
+    output, studies = job.output or OUTPUTS / job.format, [with_unusual(read_study(source)) for source in sources]
     if len({study.record.name for study in studies}) < len(studies):
         raise InputError("Two of these studies have one name. Export them one at a time.")
     for study in studies:
@@ -88,13 +89,14 @@ def export(words: list[str]) -> int:
             if folder.resolve() in map(Path.resolve, sources):
                 raise InputError(f"{folder} would lose its runs' curves. Choose another output=.")
             claim(folder, (*STUDY_FILES, CURVES_FILE))
-            write_study(folder, study.record, *compact(study))
+            save_study(folder, study.record, *compact(study), overwrite=job.overwrite)
             continue
         files = dict(FORMATS[job.format](study))
         claim(folder, files)
-        for name, text in files.items():
-            with replacing(folder / name) as scratch:
-                scratch.write_text(text, encoding="utf-8", newline="")
+        kinds = {Path(name).suffix for name in files}  # the folder may hold another format too
+        earlier = [f"{folder.name}/{name}" for name in claimed(folder) if Path(name).suffix in kinds]
+        new = {f"{folder.name}/{name}": text.encode() for name, text in files.items()}
+        save_files(output, new, earlier, "export", job.overwrite)
     print(output.resolve())
     return 0
 
@@ -119,10 +121,10 @@ def _split(words: list[str], command: str) -> tuple[list[Path], Overrides]:
 
 
 def _stored(path: Path) -> list[Study]:
-    return list(map(read_study, find_studies(path)))
+    return [with_unusual(read_study(folder)) for folder in find_studies(path)]
 
 
 def _against(reference: str, study: Study) -> Study:
-    return (
-        replace(study, record=study.record.changed(reference=reference)) if reference in study.record.labels else study
-    )
+    if reference not in (record := study.record).labels:
+        return study
+    return replace(study, record=record.changed(reference=reference, arms=rebased(record.arms, reference)))

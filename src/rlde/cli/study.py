@@ -4,11 +4,12 @@ from typing import Any
 
 from rlde.cli.arms import designed, take_sweep
 from rlde.cli.conf import CONF, composed
-from rlde.cli.entries import FIELDS, GROUPS, Entries, algorithm_of, entries_of, from_group, label_of
-from rlde.cli.overrides import Overrides, Sweep
+from rlde.cli.entries import FIELDS, GROUPS, Entries, entries_of, from_group
+from rlde.cli.values import Overrides, Sweep
 from rlde.errors import InputError
 from rlde.experiments.plan import BUDGETS, Plan
 from rlde.jobshop.sets import SETS
+from rlde.results import rebased
 
 LISTS = ("algorithm", "dimension", "functions", "variants", "seeds")  # a study holds several of these anyway
 
@@ -29,20 +30,22 @@ def plan_study(overrides: Overrides) -> Plan:
         configured = {key: {} for key in order} | configured
 
     def entries_at(point: Overrides) -> Entries:
-        return entries_of(configured, shared, values | point)
+        return entries_of(configured, shared, values, point)
 
-    entries = entries_at({})
-    labels = {key: label_of(key, entry) for key, entry in entries.items()}
+    labels = {key: entry.label for key, entry in entries_at({}).items()}
     if len(set(labels.values())) < len(labels):
         raise InputError(f"Each algorithm needs a label of its own: {', '.join(labels.values())}.")
-    algorithms = {labels[key]: algorithm_of(entry) for key, entry in entries.items()}
-    design: dict[str, Any] = designed(sweep, entries_at, algorithms) if sweep.axes else {"algorithms": algorithms}
+    design = designed(sweep, entries_at)
 
     name = "_".join(filter(None, [config["suite"], *list(labels)[:8], design.get("design")]))
     profile = overrides.get("profile") or ("paper" if "experiment" in overrides else "custom")
     fields = {"name": overrides.get("experiment") or name, "profile": profile} | config | fields
-    reference = fields.pop("reference", None)
-    return Plan(reference=labels.get(str(reference), reference), **design, **fields)
+    reference: Any = labels.get(str(fields.get("reference")), fields.get("reference"))
+    if arms := design.get("arms"):  # an algorithm stands for its base
+        reference = next((arm.base for arm in arms.values() if reference in (None, arm.algorithm)), reference)
+        design["arms"] = rebased(arms, reference)
+    fields["reference"] = reference
+    return Plan(**design, **fields)
 
 
 def plan_full_study(overrides: Overrides) -> Plan:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rlde.cli.conf import composed
-from rlde.cli.overrides import Overrides
+from rlde.cli.values import Overrides
 from rlde.errors import InputError, unknown
 from rlde.experiments.plan import Several, Whole
 from rlde.experiments.policies import Lesson

@@ -1,18 +1,21 @@
 """What a study runs on: one of our suites, or problems that the user names."""
 
+import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlde.algorithms.base import Algorithm
-from rlde.algorithms.solve import solve, warm_up
+from rlde.algorithms.solve import Outcome, solve, warm_up
+from rlde.conventions import SOLVED
 from rlde.errors import InputError
 from rlde.jobshop.methods import ShopRLDE, Solver
 from rlde.numerics.sources import fingerprint
-from rlde.plugins import Plugin
+from rlde.plugins.plugin import Plugin
+from rlde.plugins.session import session
 from rlde.problems import suites
 from rlde.problems.opfunu import opfunu_problem
 from rlde.problems.problem import Problem
@@ -34,6 +37,14 @@ class Benchmark(suites.Suite):
     def version(self, function: int) -> str:
         return self.code_version
 
+    def plugin(self, function: int) -> Plugin | None:
+        """The user's code that makes this problem."""
+        return None
+
+    def terms(self) -> dict[str, str]:
+        """See StudyRecord."""
+        return {}
+
     def admit(self, algorithm: Algorithm) -> None:
         if isinstance(algorithm, ShopRLDE | Solver):
             raise InputError(f"{algorithm.name} needs a job-shop set as the suite, such as brandimarte or generated.")
@@ -44,9 +55,13 @@ class Benchmark(suites.Suite):
     def warm_up(self, problem: Problem, algorithm: Algorithm) -> None:
         warm_up(problem, algorithm)
 
+    def check_outcome(self, problem: Problem, function: int, outcome: Outcome) -> None:
+        """Our suites' optima are tested."""
+
     def solve(self, problem: Problem, algorithm: Algorithm, run: Run) -> dict[str, Any]:
         """A run's own columns of the results, and its best point as `x`."""
         outcome, optimum = solve(problem, algorithm, *run[1:]), problem.optimum or 0.0
+        self.check_outcome(problem, run.function, outcome)
         return {
             "x": outcome.x,
             "error": outcome.fun - optimum,
@@ -66,16 +81,32 @@ class OwnProblems(Benchmark):
     def problem(self, function: int, dimension: int, variant: str) -> Problem:
         return _made(self.sources[function - 1], dimension)
 
+    def plugin(self, function: int) -> Plugin | None:
+        return source if isinstance(source := self.sources[function - 1], Plugin) else None
+
     def version(self, function: int) -> str:
-        source = self.sources[function - 1]
-        own = (
-            f"{source.name}.{source.version}" if isinstance(source, Plugin) else f"{version('opfunu')}.{source.lower()}"
-        )
-        return f"{own}.{fingerprint('rlde.problems.opfunu')[:8]}"
+        return f"{_identity(self.sources[function - 1])}.{fingerprint('rlde.problems.opfunu')[:8]}"
+
+    def terms(self) -> dict[str, str]:
+        return {f"F{k}": _identity(source) for k, source in enumerate(self.sources, start=1)}
 
     def check(self, function: int, dimension: int, variant: str = "") -> None:
         super().check(function, dimension, variant)
-        self.problem(function, dimension, variant)
+        _try_making(self.sources[function - 1], dimension)
+
+    def check_outcome(self, problem: Problem, function: int, outcome: Outcome) -> None:
+        if outcome.fun == -math.inf:
+            raise InputError(f"{problem.name} gave −inf, which has no error. Return NaN where it is undefined.")
+        if (optimum := problem.optimum) is None:
+            return
+        if self.plugin(function):  # rounding, at the scale of the optimum and of the values above it
+            slack = 1e-9 * abs(optimum) + min(1e-12 * abs(outcome.first - optimum), SOLVED)
+        else:  # opfunu states many to four digits
+            slack = 1e-3 * max(abs(optimum), 1)
+        if outcome.fun < optimum - slack:
+            raise InputError(
+                f"{problem.name} gave values below its stated optimum, {optimum!r}. Correct it, or state none."
+            )
 
 
 def own_problems(problems: list[str], dimensions: list[int] | None) -> Benchmark:
@@ -96,7 +127,21 @@ def own_problems(problems: list[str], dimensions: list[int] | None) -> Benchmark
     )
 
 
-@lru_cache(maxsize=512)
+def _identity(source: Plugin | str) -> str:
+    return f"{source.name}.{source.version}" if isinstance(source, Plugin) else f"{_opfunu()}.{source.lower()}"
+
+
+@cache
+def _opfunu() -> str:
+    return version("opfunu")
+
+
+@cache
+def _try_making(source: Plugin | str, dimension: int) -> None:
+    with session():
+        _made(source, dimension)
+
+
 def _made(source: Plugin | str, dimension: int) -> Problem:
     if isinstance(source, str):
         return opfunu_problem(source, dimension)

@@ -1,24 +1,18 @@
-"""A cell is one algorithm on one problem. Its runs are what a worker computes and the cache stores."""
+"""A cell is one algorithm on one problem. Its runs are what workers compute and the cache stores."""
 
 import json
-import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import pyarrow as pa
-
 from rlde.algorithms.base import Algorithm
-from rlde.experiments.benchmarks import Benchmark, Run
-from rlde.experiments.home import digest
+from rlde.algorithms.own import Own
+from rlde.experiments.benchmarks import Benchmark
+from rlde.experiments.home import digest, portable
+from rlde.experiments.machine import libraries
+from rlde.plugins.plugin import Plugin
 from rlde.problems.problem import Problem
-from rlde.results import FORMAT_VERSION, SCHEMA
-
-
-def described(value: object) -> str:
-    """A default of a user's algorithm that JSON cannot hold. The code's version covers what it is."""
-    return type(value).__name__
+from rlde.results import FORMAT_VERSION
 
 
 def versions(algorithm: Algorithm, benchmark: Benchmark, function: int, dimension: int) -> dict[str, str]:
@@ -58,14 +52,21 @@ class Cell:
             "dimension": self.dimension,
             "max_evals": self.max_evals,
             "checkpoints": self.checkpoints,
-            "settings": json.dumps(self.algorithm.settings, sort_keys=True, default=described),
+            "settings": json.dumps(self.algorithm.settings, sort_keys=True),
             **self.versions,
         }
 
+    @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        algorithm = self.algorithm.function if isinstance(self.algorithm, Own) else None
+        return tuple(filter(None, [self.benchmark.plugin(self.function), algorithm]))
+
     @cached_property
     def key(self) -> str:
-        """Covers everything that decides a run, but its seed."""
-        return digest(FORMAT_VERSION, self.columns, self.stop_when_solved)
+        """Covers all that is known to decide a run before it starts, but its seed. Equal files may read unlike ones."""
+        places = [portable(plugin.path) for plugin in self.plugins]
+        versions = libraries(type(self.algorithm).__module__)
+        return digest(FORMAT_VERSION, self.columns, self.stop_when_solved, places, versions)
 
     @property
     def cost(self) -> int:
@@ -74,18 +75,3 @@ class Cell:
 
     def problem(self) -> Problem:
         return self.benchmark.problem(self.function, self.dimension, self.variant)
-
-
-def run_cell(cell: Cell, seeds: Sequence[int]) -> pa.Table:
-    objective = cell.problem()
-    cell.benchmark.warm_up(objective, cell.algorithm)
-    rows = [_run(cell, objective, seed) for seed in seeds]
-    if versions(cell.algorithm, cell.benchmark, cell.function, cell.dimension) != cell.versions:
-        raise RuntimeError("the code or the policy changed while the study ran")
-    return pa.Table.from_pylist(rows, SCHEMA)
-
-
-def _run(cell: Cell, objective: Problem, seed: int) -> dict[str, Any]:
-    start, run = time.thread_time(), Run(cell.function, cell.max_evals, seed, cell.checkpoints, cell.stop_when_solved)
-    found = cell.benchmark.solve(objective, cell.algorithm, run)
-    return {**cell.columns, **found, "seed": seed, "seconds": time.thread_time() - start}

@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import timedelta
 
-from rlde.experiments.cell import run_cell
 from rlde.experiments.plan import Plan
-from rlde.experiments.runner import Task, tally, task_of
+from rlde.experiments.runner import Task
+from rlde.experiments.study import tally, work_of
+from rlde.experiments.worker import run_cell
 from rlde.jobshop.methods import Solver
 
 _PROBE = 20_000  # evaluations
@@ -14,9 +15,9 @@ _PROBE = 20_000  # evaluations
 
 def estimate(plan: Plan, workers: int) -> str:
     """Times a short run of each algorithm on the first, middle and last problem that it has left to do."""
-    tasks = list({cell.key: task_of(cell, plan.seed_list) for cell in plan.cells()}.values())
+    work = work_of(plan)
     groups: dict[tuple[str, int], list[Task]] = defaultdict(list)
-    for task in tasks:
+    for task in work.tasks.values():
         if task.missing:
             groups[task.cell.algorithm.name, task.cell.dimension].append(task)
     seconds = 0.0
@@ -31,4 +32,4 @@ def estimate(plan: Plan, workers: int) -> str:
         each = sum(run["seconds"] for run in runs) / sum(run["evaluations"] for run in runs)
         seconds += each * sum(task.cell.max_evals * len(task.missing) for task in group)
     duration = timedelta(seconds=round(seconds / workers))
-    return f"{tally(plan, tasks)}; {'at most ' * plan.stop_when_solved}about {duration} on {workers} workers"
+    return f"{tally(plan, work)}; {'at most ' * plan.stop_when_solved}about {duration} on {workers} workers"

@@ -17,3 +17,8 @@ def home() -> Path:
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def portable(path: Path) -> str:
+    """Counted from the project's folder if it lies there, so that the project can move with its cache."""
+    return str(path.relative_to(project) if path.is_relative_to(project := home().parent) else path)

@@ -29,6 +29,9 @@ class JobShops(Benchmark):
     def version(self, function: int) -> str:
         return f"{fingerprint(__name__)}.{self.weight}"
 
+    def terms(self) -> dict[str, str]:
+        return {"makespan_weight": str(self.weight)}
+
     def admit(self, algorithm: Algorithm) -> None:
         """Any will do."""
 

@@ -66,6 +66,7 @@ class Plan(Settings):
     evals_per_dimension: Budget | None = None
     stop_when_solved: bool = False
     makespan_weight: Annotated[float, Field(ge=0, le=1)] | None = None  # of a job shop's fitness
+    cache: bool = True
 
     # How the report presents it; see StudyRecord.
     name: Name = "study"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rlde.control.checkpoint import Checkpoint
+from rlde.earlier import set_aside
 from rlde.errors import InputError
 from rlde.experiments.home import digest, home
 from rlde.experiments.progress import progress_bar
@@ -35,13 +36,17 @@ class Lesson(NamedTuple):
         return self.cached.with_suffix(".progress")
 
 
-def train_policies(lessons: Iterable[Lesson], threads: int, executor: Executor, output: Path) -> None:
+def train_policies(
+    lessons: Iterable[Lesson], threads: int, executor: Executor, output: Path, overwrite: bool = False
+) -> None:
     output.mkdir(parents=True, exist_ok=True)  # if this fails, let it be before the work
     tracker, missing = Tracker("training"), []
 
     def deliver(policy: Checkpoint) -> None:
-        policy.save(output / policy.filename)
-        tracker.log_training(policy, output / policy.filename)
+        if (file := output / policy.filename).exists() and not overwrite and _hash_of(file) != policy.hash:
+            set_aside(output, [file], file.name)
+        policy.save(file)
+        tracker.log_training(policy, file)
 
     for lesson in lessons:
         try:
@@ -57,6 +62,13 @@ def train_policies(lessons: Iterable[Lesson], threads: int, executor: Executor, 
         policy.save(lesson.cached)
         lesson.progress_file.unlink(missing_ok=True)
         deliver(policy)
+
+
+def _hash_of(file: Path) -> str:
+    try:
+        return Checkpoint.load(file).hash
+    except InputError:
+        return ""
 
 
 def _announce_resumption(lesson: Lesson) -> int:

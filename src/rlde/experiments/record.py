@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from rlde.algorithms.base import Algorithm
 from rlde.control.checkpoint import Checkpoint
 from rlde.experiments.plan import Plan
+from rlde.experiments.unusual import unusual
 from rlde.jobshop import sets
 from rlde.results import StudyRecord, TrainingRecord
 from rlde.training.catalogue import TRAININGS
@@ -37,8 +39,13 @@ def record_of(plan: Plan, full: Plan, also: Iterable[str] = ()) -> StudyRecord:
         trainings=[_training_record(policy) for policy in policies.values()],
         design=plan.design,
         arms=plan.arms,
+        unusual=unusual({label: (one, _hashes(one, plan)) for label, one in plan.algorithms.items()}, plan.arms),
         instances=sets.names(plan.suite) if plan.suite in sets.SETS else [],
     )
+
+
+def _hashes(algorithm: Algorithm, plan: Plan) -> dict[int, str]:
+    return {d: getattr(algorithm.checkpoint(d), "hash", "") for d in plan.functions_by_dimension}
 
 
 def _training_record(policy: Checkpoint) -> TrainingRecord:

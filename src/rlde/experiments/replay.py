@@ -1,23 +1,22 @@
 """Run a sample of stored runs again, past the cache, and say whether today's code still gives them."""
 
 import json
-import platform
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from llvmlite.binding import get_host_cpu_name
-from numba import config
 
+from rlde.algorithms.own import PREFIX
 from rlde.control.checkpoint import SHIPPED, Checkpoint
 from rlde.errors import InputError
 from rlde.experiments.catalogue import ALGORITHMS, benchmark
-from rlde.experiments.cell import Cell, run_cell, versions
+from rlde.experiments.cell import Cell, versions
+from rlde.experiments.machine import machine
+from rlde.experiments.worker import run_cell
 from rlde.jobshop.sets import SETS
 from rlde.results import Study
 
@@ -40,12 +39,6 @@ class Trial(NamedTuple):
 class Outcome(NamedTuple):
     holds: bool
     lines: list[str]
-
-
-def machine() -> str:
-    """What decides a run's last bits, beside the code."""
-    libraries = (f"{name} {version(name)}" for name in ("numba", "numpy", "scipy", "torch"))
-    return ", ".join([f"{platform.system()} {config.CPU_NAME or get_host_cpu_name()}", *libraries])
 
 
 def replay_sample(
@@ -115,13 +108,14 @@ def _sample(
 def _cell(study: Study, stored: "DataFrame", policies: Mapping[str, str]) -> Cell:
     run = next(stored.itertuples())
     settings = json.loads(run.settings)
-    if run.suite == "own" or run.algorithm not in ALGORITHMS or "seconds" in settings:
+    own = run.suite == "own" or run.algorithm not in ALGORITHMS or run.code_version.startswith(PREFIX)
+    if own or "seconds" in settings:
         raise InputError("one's own algorithms and problems, and solvers with a time limit, are not replayed")
     if run.policy_hash:
         if run.policy_hash not in policies:
             raise InputError(f"their {run.algorithm} policy is not a shipped one; name its folder with policy=")
         settings["policy"] = policies[run.policy_hash]
-    weight = float(run.code_version.partition(".")[2]) if run.suite in SETS else None  # see JobShops.version
+    weight = float(study.record.terms["makespan_weight"]) if run.suite in SETS else None
     algorithm, suite = ALGORITHMS[run.algorithm](**settings), benchmark(run.suite, None, None, weight)
     suite.prepare(run.function)
     return Cell(

@@ -1,128 +1,153 @@
-"""Run a study: take what the cache has, have an executor compute the rest, and keep each cell as it ends."""
+"""Take what the cache has of some cells, have an executor compute the rest, and keep the runs as they come."""
 
+import json
 import sys
-from collections import defaultdict, deque
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
-from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cache as memoised
 from queue import SimpleQueue
 from typing import NamedTuple
 
 import pyarrow as pa
 
+from rlde.errors import InputError
 from rlde.experiments import cache
-from rlde.experiments.cell import Cell, run_cell
-from rlde.experiments.home import digest
-from rlde.experiments.plan import Plan
-from rlde.experiments.progress import progress_bar
-from rlde.experiments.tracking import Tracker
-from rlde.results import SCHEMA
-
-
-class Task(NamedTuple):
-    cell: Cell
-    cached: pa.Table
-    missing: list[int]  # seeds
-
-    @property
-    def cost(self) -> int:
-        return self.cell.cost * len(self.missing)
+from rlde.experiments.cell import Cell
+from rlde.experiments.home import home
+from rlde.experiments.pool import is_local
+from rlde.experiments.worker import Fault, Turn, take_turn
+from rlde.plugins import inputs
 
 
 class Failure(NamedTuple):
     cell: Cell
-    error: BaseException
+    fault: Fault
+    in_a_run: bool = True  # or else in its worker, which says nothing of the cell
+
+
+@dataclass
+class Task:
+    """What is known of the cells that differ only in their label, which are computed once."""
+
+    cells: list[Cell]
+    seeds: list[int]
+    runs: list[pa.Table]
+    faults: dict[Fault, bool] = field(default_factory=dict)
+    turns: int = 0  # under way
+
+    def __post_init__(self) -> None:
+        self.cell = self.cells[0]
+        self.missing = sorted(set(self.seeds).difference(*(runs["seed"].to_pylist() for runs in self.runs)))
+        self.cost = self.cell.cost * len(self.missing)
+
+    def rows(self, cell: Cell) -> pa.Table:
+        """In the order of the seeds, and under the cell's label."""
+        known = pa.concat_tables(self.runs)
+        if (found := known["seed"].to_pylist()) != self.seeds:
+            row = {seed: i for i, seed in enumerate(found)}
+            known = known.take(pa.array([row[seed] for seed in self.seeds if seed in row], pa.int64()))
+        return known.set_column(cache.SCHEMA.get_field_index("label"), "label", pa.repeat(cell.label, len(known)))
 
 
 class Watcher:
     """Told how the work goes. This one does nothing with it."""
 
-    def begin(self, tasks: list[Task]) -> None: ...
+    def advance(self, cost: int) -> None: ...
 
-    def advance(self, task: Task) -> None: ...
-
-    def finished(self, cell: Cell, runs: pa.Table) -> None: ...
+    def finished(self, task: Task) -> None: ...
 
 
-def run_cells(
-    cells: list[Cell], seeds: list[int], executor: Executor, watcher: Watcher | None = None
-) -> tuple[list[pa.Table], list[Failure]]:
-    """Each cell's rows, and the cells that failed. Cells that differ only in their label are computed once."""
-    watcher, alike = watcher or Watcher(), defaultdict(list)
-    for cell in cells:
-        alike[cell.key].append(cell)
-    tasks = {key: task_of(found[0], seeds) for key, found in alike.items()}
-    known = {key: task.cached for key, task in tasks.items()}
-    todo = sorted((task for task in tasks.values() if task.missing), key=lambda task: -task.cost)
+class Work:
+    def __init__(self, cells: list[Cell], seeds: list[int], caching: bool = True) -> None:
+        self.cells, self.caching, self.state = cells, caching, memoised(inputs.state)
+        alike = defaultdict(list)
+        for cell in cells:
+            alike[cell.key].append(cell)
+        self.tasks = {key: Task(found, seeds, [self._cached(found[0])]) for key, found in alike.items()}
 
-    for task in todo:
-        task.cell.benchmark.prepare(task.cell.function)
-    finished: SimpleQueue[Future[pa.Table]] = SimpleQueue()
-    pending = {}
-    for task in todo:  # the long ones first, so that workers end together
-        future = executor.submit(run_cell, task.cell, task.missing)
-        future.add_done_callback(finished.put)
-        pending[future] = task
-    watcher.begin(list(tasks.values()))
+    def _cached(self, cell: Cell) -> pa.Table:
+        return cache.load(cell, self.state) if self.caching else cache.SCHEMA.empty_table()
 
-    failures = []
-    unseen = deque(cell for cell in cells if not tasks[cell.key].missing)
-    while pending or unseen:
-        if unseen and finished.empty():  # the watcher waits whenever there are runs to keep
-            cell = unseen.popleft()
-            watcher.finished(cell, _select(known[cell.key], cell, seeds))
-            continue
-        task = pending.pop(future := finished.get())
+    def run(self, executor: Executor, watcher: Watcher | None = None) -> None:
+        """A turn that leaves seeds untried is followed by two, so that slow runs spread over the workers."""
+        watcher, ended = watcher or Watcher(), SimpleQueue[Future[Turn]]()
+        pending: dict[Future[Turn], tuple[Task, Sequence[int]]] = {}
+        shared = home() if self.caching and is_local(executor) else None
+
+        def submit(task: Task, seeds: Sequence[int]) -> None:
+            pending[future := executor.submit(take_turn, task.cell, seeds, shared)] = task, seeds
+            task.turns += 1
+            future.add_done_callback(ended.put)
+
+        todo = sorted((task for task in self.tasks.values() if task.missing), key=lambda task: -task.cost)
+        for task in todo:
+            task.cell.benchmark.prepare(task.cell.function)
+        try:
+            for task in todo:  # the long ones first, so that workers end together
+                submit(task, task.missing)
+            while pending:
+                task, seeds = pending[future := ended.get()]
+                left = self._keep(task, future, submit)
+                del pending[future]
+                watcher.advance(task.cell.cost * (len(seeds) - left))
+                if not task.turns:
+                    watcher.finished(task)
+        except KeyboardInterrupt:
+            for future, (task, _) in pending.items():
+                if future.done() and not future.cancelled():
+                    self._keep(task, future, lambda *_: None)
+            raise
+
+    def _keep(self, task: Task, future: Future[Turn], submit: Callable[[Task, Sequence[int]], None]) -> int:
+        """Returns how many of the turn's seeds are left."""
+        task.turns -= 1
         if error := future.exception():
-            failures += [Failure(cell, error) for cell in alike[task.cell.key]]
+            turn = Turn(self._cached(task.cell), {}, [])  # its worker may have cached some before it died
+            task.faults[Fault.of(error)] = False
         else:
-            known[task.cell.key] = cache.store(task.cell, future.result())
-            unseen += alike[task.cell.key]
-        watcher.advance(task)
-    return [_select(known[cell.key], cell, seeds) for cell in cells], failures
+            turn = future.result()
+        task.runs.append(turn.runs)
+        task.faults |= dict.fromkeys(turn.faults.values(), True)
+        for half in filter(None, (turn.left[::2], turn.left[1::2])):
+            submit(task, half)
+        if self.caching and task.turns:
+            cache.add(task.cell, turn.runs, home())
+        elif self.caching:
+            cache.gather(task.cell, turn.runs)
+        return len(turn.left)
+
+    def results(self) -> tuple[list[pa.Table], list[Failure]]:
+        """Each cell's rows, and what failed. Where runs found one file in two states, only the present one counts."""
+        tables = [self.tasks[cell.key].rows(cell) for cell in self.cells]
+        failures = [Failure(cell, *fault) for cell in self.cells for fault in self.tasks[cell.key].faults.items()]
+        for name in (name for name, states in self._states().items() if len(states) > 1):
+            fault = Fault.of(InputError(f"{name.partition(':')[2]} changed while the study ran."))
+            now = {name: inputs.state(name)}
+            for k, (cell, table) in enumerate(zip(self.cells, tables, strict=True)):
+                tables[k] = cache.without_stale(table, now.get)
+                failures += [Failure(cell, fault, False)] * (len(tables[k]) < len(table))
+        return tables, failures
+
+    def files(self) -> dict[str, str]:
+        """Those that the runs read, with their states."""
+        return {name: min(states) for name, states in self._states().items()}
+
+    def _states(self) -> dict[str, set[str]]:
+        states = defaultdict(set)
+        for text in {text for task in self.tasks.values() for runs in task.runs for text in cache.inputs_of(runs)}:
+            for name, state in json.loads(text)["read"].items():
+                states[name].add(state)
+        return {name: found for name, found in states.items() if name.startswith("file:")}
 
 
-class _StudyWatcher(Watcher):
-    """Shows a progress bar, and copies each cell to MLflow."""
-
-    def __init__(self, plan: Plan, key: str, stack: ExitStack) -> None:
-        self.plan, self.key, self.stack = plan, key, stack
-
-    def begin(self, tasks: list[Task]) -> None:
-        print(tally(self.plan, tasks), file=sys.stderr)
-        self.bar = self.stack.enter_context(progress_bar(self.plan.name, sum(task.cost for task in tasks)))
-        self.tracker = Tracker(self.plan.name)
-
-    def advance(self, task: Task) -> None:
-        self.bar.update(task.cost)
-
-    def finished(self, cell: Cell, runs: pa.Table) -> None:
-        if self.tracker.last_study != self.key:
-            self.tracker.log_cell(cell, runs)
-
-
-def run_study(plan: Plan, executor: Executor) -> tuple[pa.Table, list[Failure]]:
-    """The study's rows, in the plan's order, and the cells that failed."""
-    cells = list(plan.cells())
-    with ExitStack() as stack:
-        watcher = _StudyWatcher(plan, digest([(cell.key, cell.label) for cell in cells], plan.seed_list), stack)
-        runs, failures = run_cells(cells, plan.seed_list, executor, watcher)
-    if not failures:
-        watcher.tracker.close_study(watcher.key)
-    return pa.concat_tables(runs), failures
-
-
-def tally(plan: Plan, tasks: list[Task]) -> str:
-    total, new = len(tasks) * len(plan.seed_list), sum(len(task.missing) for task in tasks)
-    return f"{plan.name}: {total:,} runs, {total - new:,} cached, {new:,} to compute"
-
-
-def task_of(cell: Cell, seeds: list[int]) -> Task:
-    cached = cache.load(cell)
-    return Task(cell, cached, sorted(set(seeds) - set(cached["seed"].to_pylist())))
-
-
-def _select(known: pa.Table, cell: Cell, seeds: list[int]) -> pa.Table:
-    """The rows of `seeds`, in their order and under the cell's label."""
-    row = {seed: i for i, seed in enumerate(known["seed"].to_pylist())}
-    runs = known if list(row) == seeds else known.take(pa.array([row[s] for s in seeds if s in row], pa.int64()))
-    return runs.set_column(SCHEMA.get_field_index("label"), "label", pa.repeat(cell.label, len(runs)))
+def report_failures(failures: Sequence[Failure]) -> None:
+    """One traceback, and a line for each of the first causes."""
+    causes: dict[str, dict[str, None]] = defaultdict(dict)
+    for cell, fault, _ in failures:
+        causes[fault.cause][str(cell)] = None
+    print(next((fault.traceback for _, fault, _ in failures if fault.traceback), ""), end="", file=sys.stderr)
+    for cause, cells in list(causes.items())[:20]:
+        more = f" and {len(cells) - 5} more cells" if len(cells) > 5 else ""
+        print(f"rlde: {', '.join(list(cells)[:5])}{more} failed with {cause}", file=sys.stderr)

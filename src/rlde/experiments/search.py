@@ -36,7 +36,7 @@ class Search(Settings):
 
     @property
     def first_trial(self) -> dict[str, Any]:
-        defaults = dict(self.held_out.algorithms[self.label])
+        defaults = dict(usual := self.held_out.algorithms[self.label]) | usual.settings
         return {key: self.initial.get(key, defaults[key]) for key in self.space}
 
     def algorithm(self, settings: Mapping[str, Any]) -> Algorithm:

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from numpy.random import Generator
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
 
 
@@ -20,6 +21,9 @@ class Interval(NamedTuple):
 
     def holds(self, value: Any) -> bool:
         return isinstance(value, int | float) and self.low <= value <= self.high
+
+    def draw(self, generator: Generator) -> Any:
+        return generator.uniform(self.low, self.high)
 
     def encode(self, value: Any) -> Any:
         return float(value)
@@ -40,6 +44,9 @@ class Choice(NamedTuple):
 
     def holds(self, value: Any) -> bool:
         return value in self.values
+
+    def draw(self, generator: Generator) -> Any:
+        return int(generator.integers(len(self.values)))
 
     def encode(self, value: Any) -> Any:
         return self.values.index(value)

@@ -22,6 +22,7 @@ ENVIRONMENT = {
     "MLFLOW_LOGGING_LEVEL": "WARNING",
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",  # its job runners take 2 GB
 }
+os.environ.update(ENVIRONMENT)
 
 
 def open_experiment(name: str) -> tuple[Any, Any]:
@@ -45,7 +46,7 @@ def serve(port: int) -> None:
         raise OSError(f"Cannot open {_database()}: {error}.") from None
     options = ["--backend-store-uri", _address(), "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts", *options]
-    os.execve(sys.executable, [*command, "--default-artifact-root", _artefacts().as_uri()], os.environ | ENVIRONMENT)
+    os.execv(sys.executable, [*command, "--default-artifact-root", _artefacts().as_uri()])
 
 
 def _database() -> Path:
@@ -69,7 +70,6 @@ def _lock() -> FileLock:
 
 
 def _client() -> Any:
-    os.environ.update(ENVIRONMENT)
     from mlflow import MlflowClient
 
     return MlflowClient(_address())

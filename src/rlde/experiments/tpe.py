@@ -5,43 +5,51 @@ journal. A resumed search therefore asks for just what an unbroken one would.
 """
 
 import json
+import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import optuna
 from filelock import FileLock
 from optuna.storages import JournalStorage
 from optuna.storages.journal import JournalFileBackend
 
-from rlde.analysis.change import relative_change
-from rlde.analysis.verdicts import zeroed
 from rlde.errors import InputError
 from rlde.experiments.home import digest, home
 from rlde.experiments.progress import progress_bar
-from rlde.experiments.runner import run_cells
 from rlde.experiments.search import Search
+from rlde.experiments.space import Choice
 from rlde.experiments.tracking import Tracker
+from rlde.experiments.trials import Trials
 from rlde.results import SearchRecord
 
-WORST_GAIN = -1.0  # of settings that do not go together
 
-
-def run_search(search: Search, executor: Executor) -> SearchRecord:
+def run_search(search: Search, executor: Executor) -> tuple[SearchRecord, bool]:
+    """With whether no run failed."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    # Other problems, code or policies make another search, with a journal of its own.
-    cells = [cell.key for plan in search.tuned_on for cell in plan.cells()]
-    key = digest(search.name, cells, search.trial_seeds, search.batch, search.seed)
-    path = home() / "optuna" / f"{search.name}-{key[:12]}.log"
-    with FileLock(path.with_suffix(".running")):  # a second start waits, then finds the work done
+    trials = Trials(search, executor)
+    # Other problems, code, policies or data make another search, with a journal of its own.
+    made_of = [cell.key for cell in trials.cells], sorted(trials.files.values())
+    key = digest(search.name, made_of, search.trial_seeds, search.batch, search.seed)
+    with ExitStack() as stack:
+        folder = home() / "optuna" if search.held_out.cache else Path(stack.enter_context(TemporaryDirectory()))
+        path = folder / f"{search.name}-{key[:12]}.log"
+        stack.enter_context(FileLock(path.with_suffix(".running")))  # a second start waits, then finds the work done
         if path.exists() and not (text := path.read_bytes()).endswith(b"\n"):  # a full disk cut its last line
             os.truncate(path, text.rfind(b"\n") + 1)
         journal = _open(search, JournalFileBackend(str(path), FileLock(path.with_suffix(".lock"))))  # type: ignore[arg-type]
-        _extend(search, journal, executor)
-        study = optuna.create_study(direction="maximize")
+        _extend(search, journal, trials)
+        study, key = optuna.create_study(direction="maximize"), digest(key, journal.user_attrs["space"])
         study.add_trials(journal.trials[: search.trials])
+        if not journal.user_attrs.get("baseline"):
+            path.unlink()  # its simulator may only have been down
+            raise OSError("No trial found a finite value in all its runs.")
     gains = [trial.values[0] for trial in study.trials]
     found = SearchRecord(
         problems=f"{', '.join(_describe(search))}, with {search.trial_seeds} run{'s' * (search.trial_seeds > 1)} each",
@@ -50,8 +58,8 @@ def run_search(search: Search, executor: Executor) -> SearchRecord:
         importances=optuna.importance.get_param_importances(study) if len(set(gains)) > 1 else {},
         published=search.published,
     )
-    Tracker(search.name).log_search(digest(key, journal.user_attrs), search.name, found)
-    return found
+    Tracker(search.name).log_search(key, search.name, found)
+    return found, trials.whole
 
 
 def _open(search: Search, backend: JournalFileBackend) -> optuna.Study:
@@ -68,47 +76,56 @@ def _open(search: Search, backend: JournalFileBackend) -> optuna.Study:
     return journal
 
 
-def _extend(search: Search, journal: optuna.Study, executor: Executor) -> None:
-    done = len(journal.trials)
-    if done >= search.trials:
+def _extend(search: Search, journal: optuna.Study, trials: Trials) -> None:
+    sizes = [len(allowed.values) if isinstance(allowed, Choice) else math.inf for allowed in search.space.values()]
+    done, total = len(journal.trials), int(min(search.trials, math.prod(sizes)))
+    if done >= total:
         return
     study, first = optuna.create_study(direction="maximize"), done - done % search.batch
     study.add_trials(journal.trials[:first])
     if not first:
         study.enqueue_trial({key: search.space[key].encode(value) for key, value in search.first_trial.items()})
-    distributions = {key: search.space[key].distribution() for key in sorted(search.space)}
-    (baseline,) = _mean_errors(search, [search.first_trial], executor)
-    with progress_bar(search.name, search.trials - first) as bar:
-        for start in range(first, search.trials, search.batch):
+    tried = {_point(trial.params) for trial in journal.trials[:first]}
+    trials.baseline = journal.user_attrs.get("baseline") or trials.baseline
+    with progress_bar(search.name, total - first) as bar:
+        for start in range(first, total, search.batch):
+            generator = np.random.default_rng([search.seed, start])
             study.sampler = optuna.samplers.TPESampler(
-                seed=search.seed + start, n_startup_trials=10, n_ei_candidates=24, multivariate=True, constant_liar=True
+                seed=int(generator.integers(2**32)),
+                n_startup_trials=10,
+                n_ei_candidates=24,
+                multivariate=True,
+                constant_liar=True,
             )
-            asked = [study.ask(distributions) for _ in range(min(search.batch, search.trials - start))]
-            errors = _mean_errors(search, [_settings(search, trial.params) for trial in asked], executor)
-            for trial, found in zip(asked, errors, strict=True):
-                gain = WORST_GAIN if found is None else 0.0 - relative_change(found, baseline).mean()
+            asked = [_ask(search, study, tried, generator) for _ in range(min(search.batch, total - start))]
+            gains = trials.gains([_settings(search, trial.params) for trial in asked])
+            if trials.baseline and not journal.user_attrs.get("baseline"):
+                journal.set_user_attr("baseline", trials.baseline)
+            for number, (trial, gain) in enumerate(zip(asked, gains, strict=True), start):
                 finished = study.tell(trial, gain)
-                if finished.number >= done:
+                if number >= done:
                     journal.add_trial(finished)
             bar.set_postfix_str(f"best gain {study.best_value:.1%}", refresh=False)
             bar.update(len(asked))
 
 
-def _mean_errors(search: Search, trials: Sequence[Mapping[str, Any]], executor: Executor) -> list[Any]:
-    """For each trial, an array with a mean error a problem; None if its settings are refused."""
-    algorithms = {}
-    for k, settings in enumerate(trials):
-        with suppress(InputError):
-            algorithms[str(k)] = search.algorithm(settings)
-    plans = [plan.changed(algorithms=algorithms, reference=None) for plan in search.tuned_on if algorithms]
-    cells = [cell for plan in plans for cell in plan.cells()]
-    runs, failures = run_cells(cells, list(range(1, search.trial_seeds + 1)), executor)
-    for failure in failures:
-        raise RuntimeError(f"Trial {failure.cell} failed.") from failure.error
-    means: dict[str, list[float]] = {label: [] for label in algorithms}
-    for cell, table in zip(cells, runs, strict=True):
-        means[cell.label].append(zeroed(table["error"].to_numpy()).mean())
-    return [means.get(str(k)) for k in range(len(trials))]
+def _ask(search: Search, study: optuna.Study, tried: set[Any], generator: np.random.Generator) -> optuna.Trial:
+    """A repeat would give the same runs, so in its place comes the first new point of a random walk from it."""
+    distributions = {key: search.space[key].distribution() for key in sorted(search.space)}
+    trial = study.ask(distributions)
+    if _point(params := trial.params) in tried:
+        study.tell(trial, state=optuna.trial.TrialState.FAIL)  # which TPE passes over
+        while _point(params) in tried:
+            key = sorted(params)[generator.integers(len(params))]
+            params[key] = search.space[key].draw(generator)
+        study.enqueue_trial(params)
+        trial = study.ask(distributions)
+    tried.add(_point(trial.params))
+    return trial
+
+
+def _point(params: Mapping[str, Any]) -> tuple[Any, ...]:
+    return tuple(sorted(params.items()))
 
 
 def _settings(search: Search, drawn: Mapping[str, Any]) -> dict[str, Any]:

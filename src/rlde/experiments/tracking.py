@@ -24,6 +24,11 @@ P = ParamSpec("P")
 Series = Mapping[str, Iterable[tuple[int, float]]]  # by metric, its steps and values
 
 
+def key_of(*cells: tuple[Cell, pa.Table]) -> str:
+    """With the errors, since other data can give one cell other runs."""
+    return digest([(cell.key, cell.label, runs.select(["seed", "error"]).to_pydict()) for cell, runs in cells])
+
+
 def _optional(method: Callable[Concatenate["Tracker", P], None]) -> Callable[Concatenate["Tracker", P], None]:
     """MLflow holds only a copy, so its failure must not cost a study. The next study logs what is missing."""
 
@@ -75,7 +80,7 @@ class Tracker:
     @_optional
     def log_cell(self, cell: Cell, runs: pa.Table) -> None:
         seeds = runs["seed"].to_pylist()
-        if (key := digest(cell.key, cell.label, seeds)) in self._logged:
+        if (key := key_of((cell, runs))) in self._logged:
             return
         params = {name: value for name, value in cell.columns.items() if name not in ("checkpoints", "settings")}
         params |= {"seeds": len(seeds), "stop_when_solved": cell.stop_when_solved}
@@ -87,9 +92,10 @@ class Tracker:
             "median_error": [(0, np.median(errors))],
             "mean_seconds": [(0, runs["seconds"].to_numpy().mean())],
         }
+        settings = {f"setting_{k}" if k in params else k: value for k, value in cell.algorithm.settings.items()}
         with TemporaryDirectory() as folder:
             pq.write_table(runs, artefact := Path(folder, RUNS_FILE))
-            self._log(key, str(cell), params | cell.algorithm.settings, series, artefact)
+            self._log(key, str(cell), params | settings, series, artefact)
 
     @_optional
     def log_training(self, policy: Checkpoint, file: Path) -> None:

@@ -1,0 +1,48 @@
+"""Which settings of a study's algorithms differ from their usual ones."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from rlde.algorithms.base import Algorithm
+from rlde.algorithms.own import Own
+from rlde.control.checkpoint import find
+from rlde.errors import InputError
+from rlde.experiments.catalogue import ALGORITHMS
+from rlde.results import Arm, Study
+
+Policies = Mapping[int, str]  # by dimension, the hash of the policy that was used, or nothing
+
+
+def unusual(algorithms: Mapping[str, tuple[Algorithm, Policies]], arms: Mapping[str, Arm]) -> dict[str, dict[str, Any]]:
+    """By label, without what the label of an ablation or of a sweep's point says already."""
+    found = {}
+    for label in algorithms:
+        said = {key.rpartition(".")[2] for key in arms[label].changes} if label in arms else set()
+        shown = arms[label].base if "ablation" in said and arms[label].base in algorithms else label
+        said |= {"policy"} if "training_seed" in said else set()
+        found[label] = {key: value for key, value in _differences(*algorithms[shown]).items() if key not in said}
+    return {label: changes for label, changes in found.items() if changes}
+
+
+def with_unusual(study: Study) -> Study:
+    """A study of format version 1 has only its runs' settings."""
+    if study.record.unusual is not None:
+        return study
+    algorithms = {}
+    columns = ["label", "algorithm", "settings", "dimension", "policy_hash"]
+    for (label, name, settings), rows in study.runs[columns].drop_duplicates().groupby(columns[:3], sort=False):
+        with suppress(KeyError, InputError):  # a user's algorithm, whose defaults were not stored
+            algorithms[label] = ALGORITHMS[name](**json.loads(settings)), dict(rows[columns[3:]].to_numpy())
+    return replace(study, record=study.record.changed(unusual=unusual(algorithms, study.record.arms)))
+
+
+def _differences(algorithm: Algorithm, policies: Policies) -> dict[str, Any]:
+    usual = algorithm.function.defaults if isinstance(algorithm, Own) else type(algorithm)().settings
+    found = {key: value for key, value in algorithm.settings.items() if key not in usual or value != usual[key]}
+    if not isinstance(algorithm, Own) and all(d and algorithm.size(d) == algorithm.usual_size(d) for d in policies):
+        found.pop("population", None)
+    others = [used[:8] for d, used in policies.items() if used and used != find(algorithm.name, d, None).hash]
+    return found | ({"policy": "/".join(dict.fromkeys(others))} if others else {})
