@@ -187,3 +187,29 @@ def test_scale_and_sign_do_not_matter(name):
 def test_a_progress_bar(capsys):
     rlde.minimize(np.sum, BOX, max_evals=500, progress=True)
     assert "500/500" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("how", [{}, {"vectorized": True}, {"workers": lambda f, xs: list(map(f, xs))}])
+def test_values_are_copied_and_masked_ones_are_the_worst(how):
+    out = np.ma.zeros(1)
+
+    def reusing(x):
+        out[0] = np.ma.sqrt(x[0])
+        return out
+
+    objective = (lambda X: np.ma.sqrt(X[:, 0]) + 0) if "vectorized" in how else reusing
+    result = rlde.minimize(objective, [(-5, 5)], algorithm="de", max_evals=300, seed=1, **how)
+    assert 0 < result.fun == np.sqrt(result.x[0])
+
+
+def test_a_late_none_is_named_and_the_good_values_are_kept():
+    values = iter([5.0, 2, np.array([3.0])])
+    with pytest.raises(InputError, match="got None") as caught:
+        rlde.minimize(lambda x: next(values, None), BOX, algorithm="de")
+    assert (caught.value.result.fun, caught.value.result.nfev) == (2, 3)
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 3])
+def test_lows_and_highs_are_not_taken_for_pairs(dimension):
+    with pytest.raises(InputError, match=r"look like \(lows, highs\)"):
+        rlde.minimize(np.sum, [[-5] * dimension, [5] * dimension])

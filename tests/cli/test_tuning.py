@@ -78,3 +78,28 @@ def test_the_presets_are_the_papers():
     assert list(search.first_trial.values()) == [20, 10, 100, 10, 0.15, 2.5, 60, 0.15]
     assert [len(plan.functions_by_dimension[20]) * len(plan.variant_list) for plan in search.tuned_on] == [50, 12]
     assert [plan.suite for plan in plan_search(parse(["search=rldefla_search_cec2022"])).tuned_on] == ["cec2022"]
+
+
+def test_seeds_draw_independently_and_a_grid_has_no_repeats():
+    first, second = (tune(f"trials=9 seed={seed} report=false").trials[1:] for seed in (1, 5))
+    assert not {trial["F"] for trial in first} & {trial["F"] for trial in second}
+
+    grid = f"tune algorithm=de space.F=[0.1,0.3,0.5,0.7] space.CR=[0.1,0.5,0.9] {TINY} output=out"
+    found = []
+    for more in ("trials=6 name=grid", "trials=30 name=grid", "trials=12 name=grid_at_once"):
+        assert main(f"{grid} {more}".split()) == 0
+        found.append([tuple(trial.values()) for trial in read_study("out/cec2014").record.search.trials])
+    assert found[1] == found[2]
+    assert len(found[1]) == len(set(found[1])) == 12
+
+
+def test_a_trial_that_finds_nothing_or_raises_is_the_worst_and_tiny_values_count():
+    Path("p.py").write_text(
+        "import rlde\ndef p(d):\n    return rlde.define(lambda x: 1e-13 * x[0] or float('nan'), [(0, 9)] * d)"
+    )
+    Path("a.py").write_text("def a(objective, rng, x=0):\n    assert x != 1\n    objective([x, x])")
+    line = "tune algorithm=a algorithm.a.function=a.py:a problems=p.py:p dimension=2 space.x=[0,1,2,4] seeds=1"
+    assert main(f"{line} max_evals=9 report=false output=out".split()) == 1
+    found = read_study("out/own").record.search
+    gains = {trial["x"]: gain for trial, gain in zip(found.trials, found.gains, strict=True)}
+    assert (gains[0], gains[1], gains[2] - gains[4]) == (-1, -1, 0.5)

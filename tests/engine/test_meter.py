@@ -1,9 +1,15 @@
 import dataclasses
+from typing import ClassVar
 
+import numba
 import numpy as np
+import pytest
 from populations import meter_of
 
-from rlde.engine.meter import BEST, REFINEMENT, TRIALS, evaluate, new_meter, remaining
+import rlde
+from rlde.algorithms.de import DE
+from rlde.algorithms.solve import prepare
+from rlde.engine.meter import BEST, REFINEMENT, TRIALS, evaluate, new_meter, note_choice, remaining
 from rlde.problems.callable import from_callable
 
 
@@ -38,3 +44,16 @@ def test_the_solving_evaluation_is_noted():
         meter = new_meter(problem, 10, stop_when_solved=stop)
         spend(meter, [3, 1 + 2e-8, 1 + 5e-9, 1])
         assert (meter.tally.solved_at, remaining(meter)) == (3, left)
+
+
+def test_a_meter_has_room_for_all_that_an_algorithm_decides_and_no_more():
+    class Nine(DE):
+        decides: ClassVar = tuple("abcdefghi")
+
+    choose = numba.njit(lambda meter, action: note_choice(meter, action))
+    meter = prepare(rlde.problem("cec2017", 1, 10), Nine(), 100)
+    for action in (8, 8, 8, 0):
+        choose(meter, action)
+    assert meter.mean_decisions(9)[:, 0].tolist() == [0.25, *[0] * 7, 0.75]
+    with pytest.raises(IndexError):
+        choose(meter, 9)
