@@ -135,13 +135,17 @@ def test_jobs_are_submitted_again_for_as_long_as_runs_finish(queue):
     assert tended.blame(next(iter(tended._jobs))) is None  # a wall time is not the task's fault
 
 
-def test_queued_jobs_are_waited_for_and_cancelled_on_ctrl_c(queue, capsys):
+def test_queued_jobs_are_waited_for_and_cancelled_on_ctrl_c(queue, monkeypatch):
+    said = []
+    monkeypatch.setattr(slurm, "say", said.append)
+
     def interrupted():
         with jobs(queue, ["PENDING Priority", "PENDING Priority", "REFUSED"], "workers=3") as executor:
             future = executor.submit(abs, -1)
-            until(lambda: "job 1 is queued (Priority)" in capsys.readouterr().err or future.done())
+            until(lambda: "job 1 is queued (Priority)" in "".join(said) or future.done())
             assert not future.done()
-            signal.raise_signal(signal.SIGINT)
+            assert "lambda" not in repr(signal.getsignal(signal.SIGINT))  # dask-jobqueue's would exit with status 0
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         interrupted()
