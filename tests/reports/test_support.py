@@ -5,7 +5,7 @@ from math import inf
 
 import pandas as pd
 import pytest
-from analysis.synthetic import arms_of, copied, make_study
+from analysis.synthetic import arms_of, copied, make_study, without
 
 from rlde.exchange.merging import merged
 from rlde.reports import build, fonts, unusual
@@ -119,6 +119,18 @@ def test_times_made_on_other_terms_are_not_compared(report, fields, machine, rea
     assert reason in page
     assert "cec2017_merged_friedman.csv" in files
     assert not [name for name in files if "times" in name or "cost" in name]
+
+
+def test_a_job_shop_tells_no_schedule_from_no_run(report):
+    fields = {"instances": ["mk01"], "functions": {0: [1]}, "variants": ["d"], "terms": {"makespan_weight": "0.7"}}
+    study = without(make_study(lambda label, *_: inf if label == "B" else 40, **fields), "label == 'C'")
+    measures = [[("makespan", 40), ("load", 36), ("gap", 0)] if error < inf else [] for error in study.runs["error"]]
+    page, files = report(Study(study.record, study.runs.assign(measures=measures, machine=list("xy") * 5)))
+    assert "mk01 & 40.0 & -- & --" in files["makespan_d.tex"]
+    assert "makespan_weight=0.7" in files["makespan_d.csv"]
+    assert "runs are missing from 1 of its 3 cells" in page
+    assert "Times are not compared" in page
+    assert "CPU time" not in page
 
 
 def test_text_that_no_font_has_becomes_readable(monkeypatch):

@@ -24,7 +24,7 @@ class Comparison:
     errors: pd.DataFrame  # compared cells × seeds; copies of a cell's first run are NaN
     means: pd.DataFrame  # compared problems × labels
     runs: pd.DataFrame  # the study's rows behind `errors`, in the same order
-    finished: pd.DataFrame  # all its rows at this dimension that have a result
+    finished: pd.DataFrame  # all its rows at this dimension that have an error and, of a job shop, a schedule
     curves: pd.DataFrame | None  # a compact study's summaries of the compared cells' curves
     floor: float  # `cells`, `errors` and `means` carry it too
 
@@ -46,9 +46,8 @@ def comparisons(study: Study) -> list[Comparison]:
 def _compare(study: Study, dimension: int) -> Comparison:
     record, keys = study.record, [*CELL, "seed"]
     axes = [record.functions[dimension], record.variants, record.labels, record.seeds]
-    # A run that found no finite value ranks last. A job shop without a schedule has nothing to measure.
-    ended = np.isfinite(study.runs["error"]) if record.instances else study.runs["error"] > -np.inf
-    runs = study.runs[(study.runs["dimension"] == dimension) & ended].set_index(keys)
+    # A run that found no finite value has an error of +inf, and ranks last.
+    runs = study.runs[(study.runs["dimension"] == dimension) & (study.runs["error"] > -np.inf)].set_index(keys)
     if runs.index.has_duplicates:
         function, variant, label, seed = runs.index[runs.index.duplicated()][0]
         raise InputError(
@@ -100,4 +99,5 @@ def _compare(study: Study, dimension: int) -> Comparison:
     means = means.loc[problems, labels & problems.any()]
     for table in (cells, errors, means):
         table.attrs["floor"] = record.floor
-    return Comparison(dimension, cells, errors, means, kept, runs.reset_index(), curves, record.floor)
+    finished = runs[np.isfinite(runs["error"])] if record.instances else runs
+    return Comparison(dimension, cells, errors, means, kept, finished.reset_index(), curves, record.floor)

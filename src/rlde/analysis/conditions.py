@@ -10,11 +10,11 @@ STOPS = "stop_when_solved"  # where merged studies differ in it, it is an unusua
 
 
 def other_problems(records: Sequence[StudyRecord]) -> str:
-    """Why the problems of these studies, which are of one suite, are not the same; empty if they are."""
-    seen: dict[str, tuple[str, str]] = {}
+    """Why the problems of studies on one suite are not the same; empty if they are."""
+    seen: dict[tuple[str, str], tuple[str, str]] = {}
     for record in records:
         for term, value in record.terms.items():
-            name, first = seen.setdefault(term, (record.name, value))
+            name, first = seen.setdefault((record.suite, term), (record.name, value))
             if value != first:
                 return f"{name} and {record.name} ran on other problems: they differ in {term} ({first} and {value})."
     return ""

@@ -73,10 +73,8 @@ def _runs(claim: Claim, evidence: Evidence) -> tuple[list[str], Runs, bool]:
     if claim.untestable:
         raise _UntestableError(claim.untestable)
     rows = pd.concat([_rows(claim, name, evidence) for name in claim.studies])
-    records = [evidence[name][0] for name in claim.studies]
-    for suite in dict.fromkeys(record.suite for record in records):
-        if reason := other_problems([record for record in records if record.suite == suite]):
-            raise _UntestableError(reason)
+    if reason := other_problems([evidence[name][0] for name in claim.studies]):
+        raise _UntestableError(reason)
     labels = [label for label in rows["label"].unique() if label != claim.of and _named(label, claim.field)]
     labels, where = [claim.of, *labels], ["suite", "dimension", *PROBLEM]
     planned, rows = rows.groupby(where).ngroups, rows[rows["label"].isin(labels) & rows["complete"]]

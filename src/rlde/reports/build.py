@@ -100,7 +100,7 @@ def _trainings_once(studies: Sequence[Study]) -> Iterator[Study]:
 def _section(study: Study, compared: list[Comparison], output: Path, names: set[str]) -> dict[str, Any]:
     record = study.record
     name, parts, stamp_of = _claim(record.name, names), [], partial(Stamp.of, study=study)
-    chosen = _JOB_SHOP[record.design] if record.instances else {**_CAUTIONS, **PARTS[record.design]}
+    chosen = _CAUTIONS | (_JOB_SHOP if record.instances else PARTS)[record.design]
     for title, part in chosen.items():
         if blocks := [_publish(block, stamp_of, output, name, names) for block in part(record, compared)]:
             parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rlde.analysis.comparison import comparisons
+from rlde.analysis.conditions import other_problems
 from rlde.analysis.ladder import AUTHORS, PUBLISHED, STEPS, SUITES, mean_ranks
 from rlde.datasets import Unavailable
 from rlde.errors import InputError
@@ -42,13 +43,17 @@ def blocks(studies: Mapping[str, Study]) -> Iterator[Block]:
         "stage, does not count the evaluations of L-BFGS, and takes its baselines from the library pyade, each with "
         "100 members. These steps start from the authors' own results and change one thing at a time."
     )
+    records = [study.record for study in studies.values()]
+    if reason := other_problems(records):
+        yield Note(f"The steps are left out: {reason}", warning=True)
+        return
     data, missing = _climb(studies)
     for reason, steps in missing.items():
         which = "; ".join(f"{name} ({', '.join(dimensions)})" for name, dimensions in steps.items())
         yield Note(f"Missing: {which}. {reason}", warning=True)
     if not data.empty:
         legend = f"{_LEGEND} The line is RL-DE, and the dots are its rivals."
-        records, draw = [study.record for study in studies.values()], partial(_draw, data=data)
+        draw = partial(_draw, data=data)
         yield Chart(kind="steps", title="Mean rank after each change", legend=legend, studies=records, draw=draw)
         yield _table(data, records)
 

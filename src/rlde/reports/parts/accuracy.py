@@ -11,7 +11,7 @@ from rlde.analysis.samples import rank_sum, welch
 from rlde.analysis.verdicts import FEW_RUNS, IDENTICAL, VERDICTS
 from rlde.reports import wording
 from rlde.reports.document import Block, Cell, Note, Table
-from rlde.reports.parts.common import bases, obstacle, stand_ins
+from rlde.reports.parts.common import ABSENT, bases, obstacle, stand_ins
 from rlde.results import StudyRecord
 
 SIGNS = {"better": "+", "worse": "−", FEW_RUNS: "?"}
@@ -22,10 +22,14 @@ def missing(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[
     short = cells[cells["runs"] < len(record.seeds)].reset_index()
     if short.empty:
         return
+    outcome = (
+        "Makespans, loads and times are means of the runs that there are."
+        if record.instances
+        else "Ranks, tests, times and curves use only the problems on which every algorithm has every seed. An "
+        "algorithm with no complete cell at a dimension is left out there."
+    )
     yield Note(
-        f"This study is incomplete: runs are missing from {len(short):,} of its {len(cells):,} cells. Ranks, "
-        "tests, times and curves use only the problems on which every algorithm has every seed. An algorithm "
-        "with no complete cell at a dimension is left out there.",
+        f"This study is incomplete: runs are missing from {len(short):,} of its {len(cells):,} cells. {outcome}",
         warning=True,
     )
     short["missing_seeds"] = short["missing_seeds"].map(wording.spans)
@@ -33,7 +37,7 @@ def missing(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[
     for (label, dimension, seeds), group in short.groupby(["label", "dimension", "missing_seeds"], sort=False):
         functions = group.groupby("variant", sort=False)["function"].agg(wording.spans)
         problems = "; ".join(map(problem_name, functions, functions.index))
-        rows.append([Cell(label), Cell(f"{dimension}D"), Cell(seeds), Cell(problems)])
+        rows.append([Cell(label), Cell(f"{dimension}D") if dimension else ABSENT, Cell(seeds), Cell(problems)])
     yield Table(
         kind="missing",
         title="Missing runs",
@@ -51,7 +55,7 @@ def identical(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterato
             f"The runs of {wording.listed(labels, 8)} are identical, whatever the seed, in "
             f"{wording.count(cells['identical'].sum(), 'cell')}. Such a cell is one result and no sample, and no test "
             "counts its copies. Ranks and tests over the problems still hold. An algorithm that should be random "
-            "must take all its randomness from `rng`.",
+            "must take all its randomness from the generator that it is given.",
             warning=True,
         )
 
