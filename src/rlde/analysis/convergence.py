@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rlde.analysis.comparison import CELL
-from rlde.analysis.verdicts import floor_of
+from rlde.analysis.verdicts import table_floor
 from rlde.conventions import SOLVED
 
 SUMMARIES = ["mean", "lower", "median", "upper"]
@@ -35,7 +35,7 @@ def featured_problems(means: pd.DataFrame, functions: Sequence[int]) -> list[tup
 
     Any choice goes to the widest ratio of worst to best mean error, which favours no algorithm.
     """
-    worst, best = (ends.clip(lower=floor_of(means)) for ends in (means.max(axis=1), means.min(axis=1)))
+    worst, best = (ends.clip(lower=table_floor(means)) for ends in (means.max(axis=1), means.min(axis=1)))
     spread = (worst / best).fillna(1.0)  # where all are 0, or all infinite
     widest = spread.groupby("function").idxmax()
     return [widest[function] for function in functions if function in widest.index] or [spread.idxmax()]

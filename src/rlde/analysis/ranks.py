@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, difference, floor_of, holm, least_sign_p, resolved, verdicts
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, difference, holm, least_sign_p, resolved, table_floor, verdicts
 
 _LARGEST = np.finfo(float).max
 
 
 def ranks(means: pd.DataFrame) -> pd.DataFrame:
     """1 is best; tied algorithms share the mean of their ranks."""
-    return pd.DataFrame(resolved(means, floor_of(means)), means.index, means.columns).rank(axis=1)
+    return pd.DataFrame(resolved(means, table_floor(means)), means.index, means.columns).rank(axis=1)
 
 
 def first_places(means: pd.DataFrame) -> pd.DataFrame:
@@ -79,7 +79,7 @@ def corrected(p: pd.Series, lead: pd.Series, decided: pd.Series, problems: int) 
 
 def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Wilcoxon's two-sided test, a row a rival. `r_plus` sums the ranks where the reference is better."""
-    floor = floor_of(means)
+    floor = table_floor(means)
     settled = dict(zip(means.columns, resolved(means, floor).T, strict=True))
     rows = {}
     for rival in means.columns.drop(reference):

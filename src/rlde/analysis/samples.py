@@ -20,10 +20,10 @@ from rlde.analysis.verdicts import (
     NO_MEAN,
     VERDICTS,
     difference,
-    floor_of,
     least_sign_p,
     resolved,
     rounded,
+    table_floor,
     verdicts,
 )
 from rlde.conventions import SOLVED
@@ -37,7 +37,7 @@ def welch(errors: pd.DataFrame, reference: Reference) -> pd.DataFrame:
     Where a run found no finite value there is no mean to test, and the rank-sum test stands in.
     """
     runs, constant = _filled(errors.to_numpy())
-    mean, std = moments(rounded(runs, floor_of(errors)))
+    mean, std = moments(rounded(runs, table_floor(errors)))
     columns = {"mean": mean, "std": np.where(constant, 0.0, std), "runs": errors.shape[1], "identical": constant}
     cells = pd.DataFrame(columns, errors.index)
     cells.attrs = errors.attrs
@@ -50,7 +50,7 @@ def welch(errors: pd.DataFrame, reference: Reference) -> pd.DataFrame:
 def welch_of_summaries(cells: pd.DataFrame, reference: Reference) -> pd.DataFrame:
     """The same from each cell's `mean`, `std`, number of `runs` and whether they are `identical`."""
     ours, theirs = sides = _pairs(cells, reference)
-    gain = difference(theirs["mean"].to_numpy(), ours["mean"].to_numpy(), floor_of(cells))
+    gain = difference(theirs["mean"].to_numpy(), ours["mean"].to_numpy(), table_floor(cells))
     p = welch_p(gain, *(side[["std", "runs"]].to_numpy(float).T for side in (theirs, ours)))
     obstacles = {
         IDENTICAL: np.all([side["identical"] for side in sides], axis=0),
@@ -76,7 +76,7 @@ def rank_sum(errors: pd.DataFrame, reference: Reference) -> pd.DataFrame:
 
     Against a constant it is the sign test.
     """
-    sides, seeds, floor = _pairs(errors, reference), errors.shape[1], floor_of(errors)
+    sides, seeds, floor = _pairs(errors, reference), errors.shape[1], table_floor(errors)
     (ours, ours_constant), (theirs, theirs_constant) = (_filled(side.to_numpy()) for side in sides)
     p, a12 = rank_sum_test(ours, theirs, floor)
     one, both = ours_constant | theirs_constant, ours_constant & theirs_constant

@@ -17,7 +17,7 @@ FEW_PROBLEMS, FEW_RUNS = "too few problems to test", "too few runs to test"
 IDENTICAL, NO_MEAN = "identical runs", "no finite mean to test"
 
 
-def floor_of(table: pd.DataFrame) -> float:
+def table_floor(table: pd.DataFrame) -> float:
     """A comparison's tables carry their study's floor. Any other is taken to hold errors on a CEC suite."""
     return table.attrs.get("floor", SOLVED)
 
