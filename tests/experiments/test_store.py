@@ -43,7 +43,7 @@ def made(tmp_path_factory):
     home = tmp_path_factory.mktemp("made")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RLDE_HOME", str(home))
-        patch.setattr(os, "execv", None)
+        patch.setattr(os, "execve", None)
         event.listen(Engine, "after_cursor_execute", interrupt)
         try:
             with pytest.raises(KeyboardInterrupt):
@@ -86,7 +86,7 @@ def test_artefacts_follow_a_copy_and_a_move(copied, made, monkeypatch):
 
 def test_the_ui_finds_artefacts_that_were_left_in_the_old_place(copied, made, monkeypatch):
     shutil.rmtree(copied / "artifacts")
-    monkeypatch.setattr(os, "execv", lambda *arguments: None)
+    monkeypatch.setattr(os, "execve", lambda *arguments: None)
     store.serve(5000)
     assert place(made[1]).is_relative_to(copied)
     assert place(made[1]).read_text() == "first"

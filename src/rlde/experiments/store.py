@@ -46,7 +46,7 @@ def serve(port: int) -> None:
         raise OSError(f"Cannot open {_database()}: {error}.") from None
     options = ["--backend-store-uri", _address(), "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     command = [sys.executable, "-m", "mlflow", "server", "--no-serve-artifacts", *options]
-    os.execv(sys.executable, [*command, "--default-artifact-root", _artefacts().as_uri()])
+    os.execve(sys.executable, [*command, "--default-artifact-root", _artefacts().as_uri()], os.environ)
 
 
 def _database() -> Path:
