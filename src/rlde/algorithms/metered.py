@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from rlde.engine.meter import LOWER, TRIALS, UPPER, Meter, evaluate, progress, remaining
 from rlde.errors import InputError
 from rlde.numerics.arrays import Floats
-from rlde.numerics.compiler import kernel
+from rlde.numerics.compiler import kernel, private
 from rlde.numerics.random import Stream
 
 _UNCOUNTED = "Evaluations in another process cannot be counted, so the objective cannot be {}. Use threads, or batches."
@@ -26,7 +26,7 @@ class BudgetSpentInThread(BudgetSpent, Exception):
     """Some thread pools hand on only an `Exception`, and would wait for ever after any other."""
 
 
-@kernel
+@private
 def _inside(batch: Floats, box: Floats) -> bool:
     """Whether all points are in the box, once those that only rounding put outside are moved onto it."""
     lower, upper = box[LOWER], box[UPPER]
@@ -37,6 +37,12 @@ def _inside(batch: Floats, box: Floats) -> bool:
                 return False
             point[j] = min(max(point[j], lower[j]), upper[j])
     return True
+
+
+@kernel
+def _evaluate(meter: Meter, batch: Floats, values: Floats) -> int:
+    """One call for both, since each from Python costs more than a cheap evaluation."""
+    return evaluate(meter, batch, values, TRIALS) if _inside(batch, meter.points) else -1
 
 
 class Objective:
@@ -63,10 +69,10 @@ class Objective:
         if points.ndim not in (1, 2) or points.shape[-1] != self.dimension:
             raise ValueError(f"A point has {self.dimension} numbers, and a batch such rows; got {points.shape}.")
         batch = points.reshape(-1, self.dimension)
-        if not _inside(batch, self.meter.points):
-            raise ValueError("The algorithm asked for a point outside the bounds, or with a NaN.")
         values = np.empty(len(batch))
-        if self.spend(evaluate, batch, values, TRIALS) < len(batch):
+        if (count := self.spend(_evaluate, batch, values)) < 0:
+            raise ValueError("The algorithm asked for a point outside the bounds, or with a NaN.")
+        if count < len(batch):
             raise BudgetSpent if threading.get_ident() == self._thread else BudgetSpentInThread
         return values if points.ndim == 2 else float(values[0])
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import zipfile
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -52,7 +51,7 @@ class Checkpoint:
                 arrays = dict(np.load(file, allow_pickle=False))
             header = json.loads(str(arrays.pop("header")))
             version = header.pop("format_version")
-        except (OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        except Exception as error:  # a damaged archive fails in many ways
             raise InputError(f"{path} is not a policy that `rlde train` wrote ({error}).") from None
         if version != FORMAT_VERSION:
             raise InputError(f"{path} has format version {version}, and this rlde reads {FORMAT_VERSION}. Upgrade it.")

@@ -4,9 +4,11 @@ import json
 import os
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numba.extending import is_jitted
 
 from rlde.algorithms.own import Own
 from rlde.errors import InputError
@@ -47,12 +49,17 @@ def run_fresh(cell: Cell, solve: Solve, seed: int) -> dict[str, Any]:
 
 
 def _problem(cell: Cell, opened: Session) -> tuple[Problem, set[str]]:
-    """With the inputs that it was made from. One that Numba compiled has no state, and serves again."""
+    """With the inputs that it was made from. What Numba compiled of it has no state, and serves again."""
     if (key := (cell.function, cell.dimension)) in opened.compiled:
         return opened.compiled[key]
     made = (problem := cell.problem()), set(opened.reads.heard)
     if isinstance(problem.owner, Callback) and problem.owner.relay:
         opened.compiled[key] = made
+    elif isinstance(problem.owner, Callback):
+        for k, held in enumerate(getattr(problem.owner.function, "__closure__", None) or ()):
+            with suppress(ValueError):  # a variable that is not set
+                if is_jitted(held.cell_contents):
+                    held.cell_contents = opened.compiled.setdefault((*key, k), held.cell_contents)
     return made
 
 

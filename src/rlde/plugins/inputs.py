@@ -14,6 +14,7 @@ from glob import glob
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 ABSENT = ""
 _LARGE = 2**20  # bytes; a smaller file is read each time, since a quick edit can leave its times as they were
@@ -31,7 +32,7 @@ def is_installed(path: str) -> bool:
 
 
 def hashed(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return _digest(hashlib.sha256(repr(parts).encode()))
 
 
 def state(name: str) -> str:
@@ -50,14 +51,18 @@ def _file(path: str) -> str:
     with suppress(OSError, ValueError):
         if stat.S_ISREG((found := Path(path).stat()).st_mode):  # reading a pipe would empty it
             stamp = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-            return (_content if found.st_size > _LARGE else _content.__wrapped__)(path, stamp)
+            return _large(path, stamp) if found.st_size > _LARGE else _digest(hashlib.sha256(Path(path).read_bytes()))
     return ABSENT
 
 
 @lru_cache(maxsize=4096)
-def _content(path: str, stamp: tuple[int, ...]) -> str:
+def _large(path: str, stamp: tuple[int, ...]) -> str:
     with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return _digest(hashlib.file_digest(file, "sha256"))
+
+
+def _digest(hashing: Any) -> str:
+    return hashing.hexdigest()[:16]
 
 
 def _package(name: str) -> str:

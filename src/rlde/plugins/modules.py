@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -44,12 +44,10 @@ class Modules:
         self._scopes: dict[Path, _Scope] = {}
         self._files: dict[Path, ModuleType] = {}
         self._binary: set[str] = set()  # packages with machine code, which cannot be loaded twice
-        self._lock, self._thread = threading.RLock(), threading.get_ident()
-        self._others = {thread.ident for thread in threading.enumerate()} - {self._thread}
+        self._lock = threading.RLock()
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
-        before = set(sys.modules)
         sys.meta_path.insert(0, self)
         try:
             yield
@@ -60,8 +58,6 @@ class Modules:
                 lasting = {k: v for k, v in scope.modules.items() if v and k.partition(".")[0] in self._binary}
                 sys.modules.update(lasting)
             _lasting_files.update(self.reads.found if self._binary else {})
-            new = (name for name in sys.modules.keys() - before if "." not in name and is_package(name))
-            _lasting_packages.update(name for name in new if getattr(sys.modules[name], "__file__", None))
             self.reads.found.update(_lasting_files)
 
     def packages(self) -> set[str]:
@@ -70,15 +66,13 @@ class Modules:
 
     def load(self, path: Path) -> ModuleType:
         """As if the file were run from its folder, though not as __main__. That folder's scope stays in force."""
-        self._enter(self._outside)
-        other = path.stem in sys.modules or not path.stem.isidentifier() or find_spec(path.stem) is not None
+        if path not in self._files:
+            self._enter(self._outside)
+        name, late = _name_of(path)
         if path.parent not in self._scopes:
-            # A cma.py that imports cma means the installed one.
-            late = path.stem.isidentifier() and other and _is_installed_module(path.stem)
             places = [*sys.path, str(path.parent)] if late else [str(path.parent), *sys.path]
             self._scopes[path.parent] = _Scope(path.parent, places)
         self._enter(self._scopes[path.parent])
-        name = f"rlde_plugin_{hashed(path.name)}" if other else path.stem
         if path not in self._files and name not in self._scope.modules:
             spec: Any = spec_from_file_location(name, path, loader=_Loader(name, str(path), self))
             self._scope.modules[name] = sys.modules[name] = module_from_spec(spec)
@@ -86,7 +80,7 @@ class Modules:
         return self._files.setdefault(path, sys.modules[name])
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if threading.get_ident() in self._others:
+        if not self.reads.listening:
             return None
         finders = (finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
@@ -100,6 +94,8 @@ class Modules:
                 self.reads.read(spec.origin)
             elif isinstance(spec.loader, SourceFileLoader):
                 spec.loader = _Loader(name, str(spec.origin), self)
+        elif spec and name == top and is_package(name):
+            _lasting_packages.add(name)
         return spec
 
     def execute(self, module: ModuleType, path: str) -> None:
@@ -152,6 +148,15 @@ def _compiled(source: bytes, path: str) -> CodeType:
     return compile(source, path, "exec", dont_inherit=True)
 
 
-def _is_installed_module(name: str) -> bool:
-    origin = getattr(sys.modules[name], "__file__", None) if name in sys.modules else find_spec(name).origin  # type: ignore[union-attr]
-    return not is_package(name) or is_installed(origin or "")
+@cache
+def _name_of(path: Path) -> tuple[str, bool]:
+    """Its own if that is free, so that child processes can import it; and whether an installed module has it.
+
+    A cma.py that imports cma means the installed one, so its folder is then searched last.
+    """
+    if not (name := path.stem).isidentifier():
+        return f"rlde_plugin_{hashed(name)}", False
+    if name not in sys.modules and not find_spec(name):
+        return name, False
+    origin = getattr(sys.modules.get(name), "__file__", None) if name in sys.modules else find_spec(name).origin  # type: ignore[union-attr]
+    return f"rlde_plugin_{name}", not is_package(name) or is_installed(origin or "")

@@ -42,12 +42,17 @@ class Reads:
         finally:
             _watching.remove(self)
 
+    @property
+    def listening(self) -> bool:
+        """Not to the threads that were there before the run."""
+        return threading.get_ident() not in self._deaf
+
     def inputs(self) -> dict[str, str]:
         """Where others could write unseen, a file that changed during the run is taken for its output."""
         unsure = {name for name in self.found if name.startswith("file:")} if self._spawned else self._shared
         written = self._written | {name for name in unsure & self.found.keys() if self._touched(name)}
-        written = {_absolute(name) for name in written}
-        return {name: found for name, found in self.found.items() if _absolute(name) not in written}
+        written = {_absolute(name) for name in written if name}
+        return {name: found for name, found in self.found.items() if not written or _absolute(name) not in written}
 
     def read(self, path: Any, kind: str = "file") -> None:
         if not (name := self._name(path, kind)):
@@ -136,7 +141,7 @@ def _listen() -> None:
     """A hook cannot be removed, so there is one, and only in a process that loads users' code."""
 
     def hook(event: str, args: tuple[Any, ...]) -> None:
-        if event in _EVENTS and _watching and threading.get_ident() not in _watching[-1]._deaf:
+        if event in _EVENTS and _watching and _watching[-1].listening:
             _watching[-1].hear(event, args)
 
     sys.addaudithook(hook)

@@ -103,7 +103,7 @@ def session(key: Hashable = None, callers: Collection[CodeType] = ()) -> Iterato
                 yield new
         new.inputs = new.reads.inputs() | dict(map(_package, new.modules.packages()))
         if key and new.compiled and all(_constants(function) == then for function, then in new._constants):
-            _compiled[key] = new.compiled, new.inputs
+            _compiled[key] = new.compiled, new.reads.inputs()
 
 
 def _package(name: str) -> tuple[str, str]:
