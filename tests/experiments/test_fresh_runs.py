@@ -1,14 +1,18 @@
 """A run depends only on its seed, settings and inputs."""
 
 import os
+import time
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numba.core import event
 
-from rlde.experiments import worker
+from rlde.experiments import runner, worker
 from rlde.experiments.pool import local_pool
 
 # State in every place that it is kept: modules, defaults, closures, classes, global generators and the process.
@@ -134,6 +138,7 @@ def test_evaluations_through_copies_and_threads_are_counted(lines, write, study)
     [
         "(p := multiprocessing.get_context('fork').Process(target=objective, args=([1, 1],))).start(); p.join()",
         "pickle.dumps(objective)",
+        "try: pickle.dumps(objective)\n    except ValueError: raise TypeError('as a library hides it') from None",
     ],
 )
 def test_evaluations_in_another_process_fail_the_cell(line, write, study):
@@ -141,6 +146,30 @@ def test_evaluations_in_another_process_fail_the_cell(line, write, study):
     found = study(ONE)
     assert found.errors == []
     assert "cannot be counted" in found.causes[0]
+
+
+def test_what_a_run_started_ends_with_its_worker(write, study):
+    start = "print(subprocess.Popen(['sleep', '100']).pid, file=open('pid', 'w'))"
+    write(algorithm("import subprocess", start, "objective([0, 0])"))
+    with local_pool(1) as pool:
+        study(f"{ONE} seeds=1", pool)
+        helper = psutil.Process(int(Path("pid").read_text()))
+    with suppress(psutil.NoSuchProcess):
+        while helper.status() != psutil.STATUS_ZOMBIE:
+            assert time.time() < helper.create_time() + 60
+            time.sleep(0.01)
+
+
+def test_a_seed_that_kills_its_worker_costs_no_other(study, monkeypatch):
+    def take_turn(cell, seeds, home):
+        if seeds[0] == 2:
+            raise BrokenProcessPool
+        return worker.take_turn(cell, seeds, home)
+
+    monkeypatch.setattr(runner, "take_turn", take_turn)
+    monkeypatch.setattr(worker, "TURN", 0)
+    found = study("algorithm=de suite=cec2022 functions=1 seeds=8")
+    assert (found.runs["seed"].to_pylist(), len(found.causes)) == ([1, 3, 4, 5, 6, 7, 8], 1)
 
 
 def test_moving_the_objectives_bounds_does_not_move_the_box(write, study):

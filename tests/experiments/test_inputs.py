@@ -4,6 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from rlde.experiments import worker
@@ -86,6 +87,14 @@ def test_a_setting_that_names_a_file_counts_however_it_is_read(write, study):
         write({"w.bin": weights})
         found += study("algorithm=a algorithm.a.function=algo.py:search w=w.bin suite=cec2022 functions=1").errors
     assert found[0] == found[1] != found[2]
+
+
+@pytest.mark.parametrize("path", ["'data/x_2.parquet'", "Path(__file__).parent / 'data' / f'x_{len(x)}.parquet'"])
+def test_so_does_a_file_that_the_code_names_and_only_a_compiled_library_opens(path, write, study):
+    write(problem(f"pd.read_parquet({path}).x[0]", "import pandas as pd") | {"data/notes": ""})
+    for number in (1, 2):
+        pd.DataFrame({"x": [number]}).to_parquet("data/x_2.parquet")
+        assert study(f"{LINE} max_evals=2").errors == [number] * 2
 
 
 def test_earlier_data_finds_its_runs_again_also_after_a_move(write, study, monkeypatch):

@@ -4,6 +4,7 @@ import mmap
 import os
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -40,9 +41,9 @@ def _inside(batch: Floats, box: Floats) -> bool:
 
 
 @kernel
-def _evaluate(meter: Meter, batch: Floats, values: Floats) -> int:
-    """One call for both, since each from Python costs more than a cheap evaluation."""
-    return evaluate(meter, batch, values, TRIALS) if _inside(batch, meter.points) else -1
+def _evaluate(meter: Meter, batch: Floats, values: Floats) -> tuple[int, int]:
+    """How many points were evaluated, or −1, and how many are left. A call from Python costs more than its work."""
+    return (evaluate(meter, batch, values, TRIALS) if _inside(batch, meter.points) else -1), remaining(meter)
 
 
 class Objective:
@@ -55,10 +56,11 @@ class Objective:
         self.dimension, self.budget = len(self.lower), int(meter.tally.budget)
         self._lock, self._thread, self._process = threading.RLock(), threading.get_ident(), os.getpid()
         self._forked = mmap.mmap(-1, 1)  # a byte that forked children share with this process
+        self._left, self._pickled = self.budget, False
 
     @property
     def remaining(self) -> int:
-        return remaining(self.meter)
+        return self._left
 
     @property
     def progress(self) -> float:
@@ -70,26 +72,36 @@ class Objective:
             raise ValueError(f"A point has {self.dimension} numbers, and a batch such rows; got {points.shape}.")
         batch = points.reshape(-1, self.dimension)
         values = np.empty(len(batch))
-        if (count := self.spend(_evaluate, batch, values)) < 0:
+        with self._turn():
+            count, self._left = _evaluate(self.meter, batch, values)
+        if count < 0:
             raise ValueError("The algorithm asked for a point outside the bounds, or with a NaN.")
         if count < len(batch):
             raise BudgetSpent if threading.get_ident() == self._thread else BudgetSpentInThread
         return values if points.ndim == 2 else float(values[0])
 
     def spend(self, work: Callable[..., Any], *args: Any) -> Any:
-        """`work(meter, *args)`, for one thread at a time and only in the run's own process."""
+        """`work(meter, *args)`, for the operators."""
+        with self._turn():
+            result, self._left = work(self.meter, *args), remaining(self.meter)
+        return result
+
+    def _turn(self) -> AbstractContextManager[Any]:
+        """The meter serves one thread at a time, and only in the run's own process."""
         if os.getpid() != self._process:
             self._forked[0] = 1
             raise InputError(_UNCOUNTED.format("called there"))
-        with self._lock:
-            return work(self.meter, *args)
+        return self._lock
 
-    def close(self) -> None:
-        """End the run, also for any thread that the algorithm has left behind."""
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        """End the run, also for threads that it leaves behind. Libraries hide our errors, so raise them again."""
         with self._lock:
-            self.meter.tally.stopped = True
-        if self._forked[0]:
-            raise InputError(_UNCOUNTED.format("called there"))
+            self.meter.tally.stopped, self._left = True, 0
+        if self._forked[0] or (self._pickled and error):
+            raise InputError(_UNCOUNTED.format("called there" if self._forked[0] else "pickled"))
 
     def __deepcopy__(self, memo: object = None) -> Self:
         """Libraries copy their problem, and the copy must count against the same budget."""
@@ -98,4 +110,5 @@ class Objective:
     __copy__ = __deepcopy__
 
     def __reduce__(self) -> NoReturn:
+        self._pickled = True
         raise InputError(_UNCOUNTED.format("pickled"))

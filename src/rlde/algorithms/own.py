@@ -1,6 +1,6 @@
 """A user's function as an algorithm: `function(objective, rng, **settings)`."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any, ClassVar, Self
 
@@ -61,7 +61,7 @@ class Own(Algorithm):
         """Nothing is known of its needs."""
 
     def run(self, meter: Meter, rng: Stream) -> None:
-        with session(), closing(Objective(meter, rng)) as objective, suppress(BudgetSpent):
+        with session(), Objective(meter, rng) as objective, suppress(BudgetSpent):
             self.function.load()(objective, np.random.default_rng(bits(rng)), **deepcopy(self.given))
         if not meter.tally.spent:
             raise RuntimeError(f"{self.name} never called the objective")

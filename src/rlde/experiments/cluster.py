@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 from rlde.errors import InputError, WorkersLost
 from rlde.experiments.dispatch import Dispatcher, Source, say
-from rlde.experiments.pool import settle_in
+from rlde.experiments.pool import end_helpers, settle_in
 from rlde.experiments.slurm import Jobs
 from rlde.experiments.slurm_settings import Slurm
 
@@ -101,7 +101,6 @@ class _Local(_Running):
 
     @asynccontextmanager
     async def client(self) -> AsyncIterator[Any]:
-        import psutil
         from distributed import LocalCluster
 
         if os.name == "posix":  # workers inherit this thread's mask, so Ctrl-C cannot hit them while they start
@@ -114,11 +113,8 @@ class _Local(_Running):
             _connect(cluster) as client,
         ):
             yield client
-            # A user's own helpers, such as joblib's, would outlive their worker and hold our output open.
-            for pid in [nanny.pid for nanny in cluster.workers.values() if nanny.pid]:
-                with suppress(psutil.Error):
-                    for helper in psutil.Process(pid).children(recursive=True):
-                        helper.terminate()
+            for nanny in (nanny for nanny in cluster.workers.values() if nanny.pid):
+                end_helpers(nanny.pid)
 
 
 class _Slurm(Jobs):

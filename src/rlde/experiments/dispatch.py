@@ -10,7 +10,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, Future, InvalidStateError
+from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -25,7 +25,7 @@ DEATHS = 3  # of its workers, before a task is given up
 SILENCE = 60.0  # seconds that a scheduler may take to answer
 
 
-class WorkerKilled(RuntimeError):
+class WorkerKilled(BrokenExecutor):
     """A task kept killing its worker."""
 
 

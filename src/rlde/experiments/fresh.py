@@ -36,7 +36,7 @@ def run_fresh(cell: Cell, solve: Solve, seed: int) -> dict[str, Any]:
         row = solve(problem, opened.clock, seed)
     inputs = opened.inputs
     for name, then in (item for plugin in cell.plugins for item in plugin.inputs.items()):
-        if inputs.get(name, then) != then and not name.startswith("glob:"):
+        if inputs.get(name, then) != then and name.startswith(("file:", "import:")):
             raise InputError(f"{name.partition(':')[2]} changed while the study ran, or differs on its worker.")
     terms = {}
     if plugin := cell.benchmark.plugin(cell.function):

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -58,9 +58,20 @@ def local_pool(workers: int) -> Iterator[Executor]:
         pool.closed = True
         pool.shutdown(wait=False, cancel_futures=True)
         for worker in set(multiprocessing.active_children()) - others:
+            end_helpers(worker.pid)
             worker.kill()
         pool.processes.shutdown(cancel_futures=True)  # unless this waits, it races with the interpreter's exit
         pool.shutdown()
+
+
+def end_helpers(worker: int | None) -> None:
+    """What a user's code started, such as a simulator or joblib's processes, would live on and hold our output open."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for helper in psutil.Process(worker).children(recursive=True):
+            with suppress(psutil.Error):
+                helper.terminate()
 
 
 def _processes(workers: int) -> ProcessPoolExecutor:
@@ -82,4 +93,5 @@ def _set_up_worker() -> None:
 def _follow(parent: BaseProcess) -> None:
     """A worker whose parent was killed would wait for its next task for ever."""
     parent.join()
+    end_helpers(os.getpid())
     os._exit(1)

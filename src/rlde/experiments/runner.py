@@ -4,7 +4,7 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, field
 from functools import cache as memoised
 from queue import SimpleQueue
@@ -89,23 +89,26 @@ class Work:
                 submit(task, task.missing)
             while pending:
                 task, seeds = pending[future := ended.get()]
-                left = self._keep(task, future, submit)
+                left = self._keep(task, seeds, future, submit)
                 del pending[future]
                 watcher.advance(task.cell.cost * (len(seeds) - left))
                 if not task.turns:
                     watcher.finished(task)
         except KeyboardInterrupt:
-            for future, (task, _) in pending.items():
+            for future, (task, seeds) in pending.items():
                 if future.done() and not future.cancelled():
-                    self._keep(task, future, lambda *_: None)
+                    self._keep(task, seeds, future, lambda *_: None)
             raise
 
-    def _keep(self, task: Task, future: Future[Turn], submit: Callable[[Task, Sequence[int]], None]) -> int:
+    def _keep(self, task: Task, seeds: Sequence[int], future: Future[Turn], submit: Callable[..., None]) -> int:
         """Returns how many of the turn's seeds are left."""
         task.turns -= 1
         if error := future.exception():
             turn = Turn(self._cached(task.cell), {}, [])  # its worker may have cached some before it died
-            task.faults[Fault.of(error)] = False
+            if isinstance(error, BrokenExecutor) and len(seeds) > 1 and any(map(len, [turn.runs, *task.runs])):
+                turn = turn._replace(left=sorted(set(seeds) - set(turn.runs["seed"].to_pylist())))  # one seed's doing
+            else:
+                task.faults[Fault.of(error)] = False
         else:
             turn = future.result()
         task.runs.append(turn.runs)

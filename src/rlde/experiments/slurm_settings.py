@@ -67,6 +67,8 @@ class Slurm(Settings):
     job_script_prologue: Lines | None = None
     worker_extra_args: Lines | None = None
     shebang: Line | None = None
+    worker_command: Line | None = None
+    protocol: Line | None = None
     python: Line | None = None
     nanny: bool = True
     death_timeout: Count | None = None

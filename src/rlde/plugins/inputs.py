@@ -1,4 +1,7 @@
-"""What a run depends on, as names with a state each: `file:PATH`, `glob:PATTERN` and `import:MODULE`."""
+"""What a run depends on, as names with a state each.
+
+They are `file:PATH` for a file that it read, `named:PATH` for one that it may have, `glob:PATTERN` and `import:MODULE`.
+"""
 
 import hashlib
 import os

@@ -102,7 +102,8 @@ class Modules:
         """From the source, since bytecode misses an edit that keeps the file's size and second."""
         self.sources[path] = source = Path(path).read_bytes()
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": partial(self._import, self._scope)}
-        exec(_compiled(source, path), vars(module))
+        self.reads.mentioned(code := _compiled(source, path))
+        exec(code, vars(module))
         self.ran(module)
 
     def _import(self, scope: _Scope, name: str, *args: Any, **kwargs: Any) -> Any:

@@ -10,8 +10,9 @@ import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import source_from_cache
+from itertools import product
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -19,6 +20,7 @@ from typing import Any
 from rlde.plugins.inputs import ABSENT, is_installed, state
 
 _WRITING = os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL
+_NATIVE = tuple(".parquet .feather .arrow .h5 .hdf5 .nc .pt .onnx .safetensors .keras .ubj".split())
 _watching: list["Reads"] = []
 
 
@@ -49,7 +51,7 @@ class Reads:
 
     def inputs(self) -> dict[str, str]:
         """Where others could write unseen, a file that changed during the run is taken for its output."""
-        unsure = {name for name in self.found if name.startswith("file:")} if self._spawned else self._shared
+        unsure = self._shared | {name for name in self.found if self._spawned and name.startswith("file:")}
         written = self._written | {name for name in unsure & self.found.keys() if self._touched(name)}
         written = {_absolute(name) for name in written if name}
         return {name: found for name, found in self.found.items() if not written or _absolute(name) not in written}
@@ -66,6 +68,16 @@ class Reads:
             frame = frame.f_back
         if frame:
             self.by_callers.add(name)
+
+    def mentioned(self, code: CodeType) -> None:
+        """Compiled libraries open their files unheard. So a file of such a format counts if the code names it."""
+        files, folders = _names_in(code)
+        for base, folder, file in product((Path(), Path(code.co_filename).parent), ("", *folders), files):
+            with self._unheard():
+                found = glob.glob(str(Path(glob.escape(str(base / folder)), file)))  # noqa: PTH207, as it may be absolute
+            for path in found:
+                self.read(path, "named")
+                self._shared.add(self._name(path, "named"))
 
     def hear(self, event: str, args: tuple[Any, ...]) -> None:
         match event, args:
@@ -129,7 +141,17 @@ class Reads:
 
 
 def _absolute(name: str) -> str:
-    return os.path.realpath(name.removeprefix("file:")) if name.startswith("file:") else name
+    return os.path.realpath(name.partition(":")[2])
+
+
+@lru_cache(maxsize=1024)
+def _names_in(code: CodeType) -> tuple[set[str], set[str]]:
+    """Patterns for the files that its text names, an f-string by its end; and the words that may be their folders."""
+    texts = {text for text in code.co_consts if isinstance(text, str) and re.fullmatch(r"[\w ./-]{1,200}", text)}
+    files = {f"*{text}" if text[0] in "._-" and "/" not in text else text for text in texts if text.endswith(_NATIVE)}
+    for inner in (_names_in(found) for found in code.co_consts if isinstance(found, CodeType)):
+        files, texts = files | inner[0], texts | inner[1]
+    return files, {text for text in texts if not text.endswith(_NATIVE)}
 
 
 _EVENTS = {"open", "sqlite3.connect", "ctypes.dlopen", "os.rename", "os.remove", "os.listdir", "os.scandir"}
