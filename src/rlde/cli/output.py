@@ -71,7 +71,8 @@ def save_study(
         folder / name for name in (*STUDY_FILES, CURVES_FILE) if name in claimed(folder) and (folder / name).exists()
     ]
     try:
-        before, known = read_record(folder), pq.read_table(folder / RUNS_FILE, columns=[*_RUN, "curve"])
+        columns = _RUN + ["curve"] * (runs["curve"].null_count == len(runs))
+        before, known = read_record(folder), pq.read_table(folder / RUNS_FILE, columns=columns)
         covered = _covers(record, runs, before, known)
         same = covered and before == record and len(known) == len(runs)
     except (OSError, ValueError):  # none, or one that this version cannot read
@@ -89,7 +90,7 @@ def _covers(record: StudyRecord, runs: pa.Table, before: StudyRecord, known: pa.
         record.search and record.search.trials[: len(before.search.trials)] == before.search.trials
     ):
         return False
-    if known["curve"].null_count < len(known) and runs["curve"].null_count == len(runs):
+    if "curve" in known.column_names and known["curve"].null_count < len(known):  # which a compact study lacks
         return False
     lost = known.select(_RUN).join(runs.select(_RUN), _RUN, join_type="left anti")
     return all(error == float("inf") for error in lost["error"].to_pylist())

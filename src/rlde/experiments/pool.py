@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -57,11 +58,14 @@ def local_pool(workers: int) -> Iterator[Executor]:
     finally:
         pool.closed = True
         pool.shutdown(wait=False, cancel_futures=True)
-        for worker in set(multiprocessing.active_children()) - others:
-            end_helpers(worker.pid)
-            worker.kill()
+        (closing := threading.Thread(target=pool.shutdown)).start()
+        # A thread whose worker has just died, of the same SIGTERM perhaps, may yet start another.
+        while (living := set(multiprocessing.active_children()) - others) or closing.is_alive():
+            for worker in living:
+                end_helpers(worker.pid)
+                worker.kill()
+            time.sleep(0.005)
         pool.processes.shutdown(cancel_futures=True)  # unless this waits, it races with the interpreter's exit
-        pool.shutdown()
 
 
 def end_helpers(worker: int | None) -> None:

@@ -24,7 +24,7 @@ _LARGE = 2**20  # bytes; a smaller file is read each time, since a quick edit ca
 _SITES = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("purelib")]
 _INSTALLED = tuple(
     f"{form}{os.sep}"
-    for folder in (*_SITES, sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]), "/proc", "/sys", "/dev")
+    for folder in (*_SITES, sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]), "/proc", "/sys")
     for form in (folder, os.path.realpath(folder))
 )
 

@@ -113,9 +113,8 @@ class Modules:
         top, level = name.partition(".")[0], args[3] if len(args) > 3 else kwargs.get("level")
         if not level and is_package(top) and top not in scope.imported and top not in scope.modules:
             self.reads.read(beside := Path(scope.folder or "", f"{top}.py"))  # perhaps one that is yet to be written
-            if not (beside.exists() or (beside.with_suffix("") / "__init__.py").exists()) or scope.path[0] != str(
-                scope.folder
-            ):
+            found = beside.exists() or (beside.with_suffix("") / "__init__.py").exists()
+            if not (found and scope.path[0] == str(scope.folder)):
                 scope.imported.add(top)
         if scope is self._scope and name in sys.modules:
             return builtins.__import__(name, *args, **kwargs)

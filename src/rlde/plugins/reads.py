@@ -33,7 +33,7 @@ class Reads:
         self.callers, self.by_callers = callers, set[str]()  # the inputs that these functions read
         self._written, self._shared, self._spawned = set[str](), set[str](), False
         self._began, self._folder = time.time() - 0.02, Path.cwd()  # files' times come from a coarser clock
-        self._deaf = {thread.ident for thread in threading.enumerate()} - {threading.get_ident()}
+        self._deaf = set(threading.enumerate()) - {threading.current_thread()}
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -47,7 +47,7 @@ class Reads:
     @property
     def listening(self) -> bool:
         """Not to the threads that were there before the run."""
-        return threading.get_ident() not in self._deaf
+        return threading.current_thread() not in self._deaf
 
     def inputs(self) -> dict[str, str]:
         """Where others could write unseen, a file that changed during the run is taken for its output."""
@@ -133,11 +133,11 @@ class Reads:
 
     @contextmanager
     def _unheard(self) -> Iterator[None]:
-        self._deaf.add(threading.get_ident())
+        self._deaf.add(threading.current_thread())
         try:
             yield
         finally:
-            self._deaf.discard(threading.get_ident())
+            self._deaf.discard(threading.current_thread())
 
 
 def _absolute(name: str) -> str:
