@@ -13,6 +13,7 @@ from rlde.algorithms.own import Own
 from rlde.cli.main import main
 from rlde.cli.overrides import parse
 from rlde.cli.study import plan_study
+from rlde.cli.training import plan_trainings
 from rlde.errors import InputError
 from rlde.experiments.record import record_of
 from rlde.experiments.unusual import with_unusual
@@ -80,6 +81,13 @@ def test_the_command_line_beats_an_experiments_sweep_and_a_configs_other_forms()
 def test_contradictions_are_refused(line):
     with pytest.raises(InputError, match=r"contradicts|not both"):
         plan(line)
+
+
+def test_trainings_follow_the_same_rules():
+    (lesson,) = plan_trainings(parsed("algorithm=flde epochs=3", "training: {flde: {epochs: 5}}"))
+    assert lesson.training.epochs == 3
+    with pytest.raises(InputError, match="contradicts"):
+        plan_trainings(parsed("algorithm=flde epochs=3 training.flde.epochs=5"))
 
 
 @given(st.integers(-50, 50), st.integers(1, 12), st.integers(1, 30), st.sampled_from([1, -1]))
@@ -167,6 +175,10 @@ def test_a_study_records_its_unusual_settings():
         "jSO": {"population": 100},
     }
     assert unusual("-m algorithm=de F=0.1,0.2 CR=0.3") == {"DE F=0.1": {"CR": 0.3}, "DE F=0.2": {"CR": 0.3}}
+    assert unusual("algorithm=rlde ablation=no_refiner refine_probability=0.5 gamma=0.1") == {
+        "RL-DE": {"refine_probability": 0.5, "gamma": 0.1},
+        "RL-DE no_refiner": {"gamma": 0.1},
+    }
     assert list(unusual("algorithm=rldefla training_seed=2")["RLDEFLA"]) == ["policy"]
 
 

@@ -10,7 +10,7 @@ from rlde.algorithms.catalogue import configure
 from rlde.algorithms.solve import solve
 from rlde.control.checkpoint import Checkpoint
 from rlde.conventions import PURPOSES
-from rlde.experiments import cache, runner, worker
+from rlde.experiments import cache, machine, runner, worker
 from rlde.experiments.home import home
 from rlde.experiments.plan import Plan
 from rlde.experiments.policies import Lesson, train_policies
@@ -143,6 +143,9 @@ def test_whatever_decides_a_run_changes_its_key(monkeypatch):
     for owner in (Suite, type(configure("de"))):
         monkeypatch.setattr(owner, "code_version", "edited")
         keys.append(key())
+    monkeypatch.setattr(machine, "version", lambda name: "99")
+    monkeypatch.setattr("rlde.experiments.cell.libraries", machine.libraries.__wrapped__)
+    keys.append(key())
     assert len(set(keys)) == len(keys)
 
 

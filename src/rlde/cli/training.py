@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rlde.cli.conf import composed
-from rlde.cli.values import Overrides
+from rlde.cli.values import FromFile, Overrides
 from rlde.errors import InputError, unknown
 from rlde.experiments.plan import Several, Whole
 from rlde.experiments.policies import Lesson
@@ -28,7 +28,7 @@ def plan_trainings(overrides: Overrides, needed: Sequence[int] = ()) -> list[Les
             raise unknown("algorithm to train", name, TRAININGS)
 
     settings = {name: dict(config["training"].get(name, {})) for name in chosen.algorithm}
-    for key in sorted(values, key=lambda key: "." in key):  # the more specific ones last
+    for key in sorted(values, key=lambda key: (not isinstance(key, FromFile), "." in key)):  # the stronger ones last
         match key.split("."):
             case [setting]:
                 names = chosen.algorithm
@@ -41,6 +41,9 @@ def plan_trainings(overrides: Overrides, needed: Sequence[int] = ()) -> list[Les
                 general = [*Train.model_fields, "profile", "workers", "output"] if key == setting else []
                 raise unknown("training setting", setting, [*general, *fields])
             settings[name][setting] = values[key]
+    for key in (key for key in values if "." not in key and not isinstance(key, FromFile)):
+        if all(own[key] != values[key] for own in settings.values()):
+            raise InputError(f"{key} contradicts training.{chosen.algorithm[0]}.{key}. Give one of them.")
 
     lessons = []
     for name in settings:

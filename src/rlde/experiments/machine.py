@@ -20,6 +20,6 @@ def machine() -> str:
 
 @cache
 def libraries(module: str) -> dict[str, str]:
-    """The versions of those that one of our algorithms computes with. opfunu brings the suites' data."""
-    used = {name.partition(".")[0] for name in imported(module)} | {"opfunu"}
-    return {name: version(name) for name in (*_NUMERICAL, "ortools", "highspy", "opfunu") if name in used}
+    """The versions of those that one of our algorithms or trainings computes with. opfunu brings the suites' data."""
+    used = {name.partition(".")[0].replace("sklearn", "scikit-learn") for name in imported(module)}
+    return {name: version(name) for name in {"opfunu"} | used & {*_NUMERICAL, "scikit-learn", "ortools", "highspy"}}

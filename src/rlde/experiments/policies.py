@@ -10,6 +10,7 @@ from rlde.control.checkpoint import Checkpoint
 from rlde.earlier import set_aside
 from rlde.errors import InputError
 from rlde.experiments.home import digest, home
+from rlde.experiments.machine import libraries
 from rlde.experiments.progress import progress_bar
 from rlde.experiments.tracking import Tracker
 from rlde.training.base import Training
@@ -28,7 +29,8 @@ class Lesson(NamedTuple):
     @property
     def cached(self) -> Path:
         training = self.training
-        key = digest(training.algorithm, self.dimension, training.model_dump(mode="json"), training.code_version)
+        code = training.code_version, libraries(type(training).__module__)
+        key = digest(training.algorithm, self.dimension, training.model_dump(mode="json"), code)
         return home() / "policies" / f"{key}.npz"
 
     @property

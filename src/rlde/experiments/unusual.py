@@ -19,11 +19,13 @@ Policies = Mapping[int, str]  # by dimension, the hash of the policy that was us
 def unusual(algorithms: Mapping[str, tuple[Algorithm, Policies]], arms: Mapping[str, Arm]) -> dict[str, dict[str, Any]]:
     """By label, without what the label of an ablation or of a sweep's point says already."""
     found = {}
-    for label in algorithms:
+    for label, (algorithm, policies) in algorithms.items():
         said = {key.rpartition(".")[2] for key in arms[label].changes} if label in arms else set()
-        shown = arms[label].base if "ablation" in said and arms[label].base in algorithms else label
+        if "ablation" in said and arms[label].base in algorithms:
+            base = algorithms[arms[label].base][0].settings
+            said |= {key for key, value in algorithm.settings.items() if value != base[key]}
         said |= {"policy"} if "training_seed" in said else set()
-        found[label] = {key: value for key, value in _differences(*algorithms[shown]).items() if key not in said}
+        found[label] = {key: value for key, value in _differences(algorithm, policies).items() if key not in said}
     return {label: changes for label, changes in found.items() if changes}
 
 
