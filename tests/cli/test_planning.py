@@ -131,9 +131,9 @@ def test_another_suite_does_not_take_the_papers_table_numbers():
 
 def test_training_settings_beat_the_profile():
     lessons = plan_trainings(
-        parse(["algorithm=rlde", "profile=smoke", "dimension=30", "training.rlde.seed=3", "seed=2", "epochs=7"])
+        parse(["algorithm=[rlde,flde]", "profile=smoke", "dimension=30", "training.rlde.seed=3", "seed=2", "epochs=7"])
     )
-    assert [(d, training.epochs, training.seed) for training, d in lessons] == [(30, 7, 3)]
+    assert [(d, training.epochs, training.seed) for training, d in lessons] == [(30, 7, 2), (30, 7, 3)]
 
 
 keys = st.sampled_from([*FIELDS, "algorithm", "population", "algorithm.de", "algorithm.de.F", "algorithm.x.name"])
