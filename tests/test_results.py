@@ -23,6 +23,7 @@ def store(folder, name="first", error=0.1 + 0.2):
         functions={10: [1]},
         seeds=[1],
         trainings=[training],
+        unusual={"DE": {"cap": float("inf")}},
     )
     row = {"label": "DE", "function": 1, "dimension": 10, "seed": 1, "error": error, "curve": [2.0, error]}
     write_study(folder, record, pa.Table.from_pylist([row], SCHEMA))

@@ -168,7 +168,10 @@ def write_study(
     with replacing(Path(folder, RUNS_FILE)) as scratch:
         pq.write_table(table.select(SCHEMA.names).cast(SCHEMA), scratch, compression="zstd")
     with replacing(Path(folder, RECORD_FILE)) as scratch:
-        fields = {"format_version": FORMAT_VERSION, **record.model_dump(mode="json")}
+        fields = {
+            "format_version": FORMAT_VERSION,
+            **record.model_dump(),
+        }  # its JSON mode would lose an infinite setting
         scratch.write_text(json.dumps(fields, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 

@@ -111,7 +111,10 @@ def test_a_users_setting_arrives_as_typed_whatever_its_name(by_file):
     names = [name for name in dir(Own) if name.islower() and not name.startswith("__")]
     names += "population repair given label output policy reference config seeds max_evals seconds self".split()
     values = [False, 20, 0.5, None, [1, "a"], {"k": 1}, "données"]
-    given = {name: values[k % len(values)] for k, name in enumerate(dict.fromkeys(names))} | {"label": 7, "policy": "x"}
+    given = {name: values[k % len(values)] for k, name in enumerate(dict.fromkeys(names))} | {
+        "label": 7,
+        "policy": None,
+    }
     body = "    dump({k: v for k, v in locals().items() if k not in ('objective', 'rng')}, open('seen', 'w'))"
     Path("a.py").write_text(
         f"from json import dump\ndef a(objective, rng, {', '.join(given)}):\n{body}\n    objective([0, 0])"

@@ -37,9 +37,9 @@ class Text(str):
 
     value: Any
 
-    def __new__(cls, text: str, value: Any = None) -> Self:
+    def __new__(cls, text: str, value: Any = ...) -> Self:
         made = super().__new__(cls, text)
-        made.value = str(text) if value is None else value
+        made.value = str(text) if value is ... else value
         return made
 
 

@@ -45,10 +45,6 @@ class _Pool(ThreadPoolExecutor):
                     return submit(alone).result()
 
 
-def is_local(executor: Executor) -> bool:
-    return isinstance(executor, ThreadPoolExecutor)
-
-
 @contextmanager
 def local_pool(workers: int) -> Iterator[Executor]:
     """Workers start with the first task, and are killed on leaving: they hold nothing that needs saving."""

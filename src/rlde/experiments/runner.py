@@ -16,7 +16,6 @@ from rlde.errors import InputError
 from rlde.experiments import cache
 from rlde.experiments.cell import Cell
 from rlde.experiments.home import home
-from rlde.experiments.pool import is_local
 from rlde.experiments.worker import Fault, Turn, take_turn
 from rlde.plugins import inputs
 
@@ -74,7 +73,8 @@ class Work:
         """A turn that leaves seeds untried is followed by two, so that slow runs spread over the workers."""
         watcher, ended = watcher or Watcher(), SimpleQueue[Future[Turn]]()
         pending: dict[Future[Turn], tuple[Task, Sequence[int]]] = {}
-        shared = home() if self.caching and is_local(executor) else None
+        if shared := home() if self.caching else None:
+            shared.mkdir(parents=True, exist_ok=True)
 
         def submit(task: Task, seeds: Sequence[int]) -> None:
             pending[future := executor.submit(take_turn, task.cell, seeds, shared)] = task, seeds

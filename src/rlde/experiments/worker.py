@@ -51,7 +51,7 @@ def take_turn(cell: Cell, seeds: Sequence[int], home: Path | None = None) -> Tur
     run, rows, faults = _runner(cell), list[dict[str, Any]](), dict[int, Fault]()
     timer = Timer(2 * TURN, lambda: cache.add(cell, _table(cell, rows[:]), home) if home else None)
     end = time.monotonic() + TURN
-    if home and len(seeds) > 1:
+    if home and len(seeds) > 1 and home.is_dir():  # a cluster's worker may not see it
         timer.start()
     for seed in seeds:
         try:
