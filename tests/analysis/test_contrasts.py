@@ -12,6 +12,11 @@ def test_a_gain_is_relative_to_the_base_and_a_loss_is_bounded():
     assert relative_change([1, 4, 0, 5, 5e-9], [4, 1, 0, 0, 0]).tolist() == [-0.75, 0.75, 0, 1, 0]
 
 
+def test_errors_that_are_both_next_to_nothing_hardly_differ():
+    assert relative_change([1e-8, 0, 0], [4e-7, 0.005, 0.01]).tolist() == pytest.approx([-3.9e-5, -0.5, -1])
+    assert relative_change([1e-8], [4e-7], floor=0).tolist() == pytest.approx([-0.975])
+
+
 def table(error, arms, **fields):
     study = make_study(error, labels=list(arms), functions={10: list(range(1, 9))}, **fields)
     return contrasts(comparisons(study)[0], arms, pooled=True)
