@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from rlde.analysis.comparison import comparisons
-from rlde.claims.claim import VERDICTS, papers
-from rlde.claims.judge import judge
+from rlde.claims.judge import Judge
+from rlde.claims.papers import papers
+from rlde.claims.rule import VERDICTS
 from rlde.cli.conf import pipelines
 from rlde.cli.study import plan_study
 from rlde.control.checkpoint import SHIPPED, Checkpoint
@@ -36,13 +37,26 @@ def test_it_holds_every_run_of_the_stored_profile_with_the_shipped_policies(stud
         assert set(runs["policy_hash"]) <= shipped, name
 
 
-def test_the_report_and_the_readme_give_the_verdicts_of_the_stored_runs(studies):
-    evidence = {name: (study.record, comparisons(study)) for name, study in studies.items()}
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    for paper in papers():
-        verdicts = [judge(claim, evidence).verdict for claim in paper.claims]
-        assert pd.read_csv(RESULTS / f"tables/papers_claims_{paper.name.lower()}.csv")["verdict"].tolist() == verdicts
-        assert f"| {paper.name} | {' | '.join(str(verdicts.count(verdict)) for verdict in VERDICTS)} |" in readme
+@pytest.fixture(scope="module")
+def verdicts(studies):
+    """Each group of claims with each of its settings, and the verdicts there."""
+    judge = Judge({name: (study.record, comparisons(study)) for name, study in studies.items()})
+    pairs = [(group, setting) for paper in papers() for group in paper.groups for setting in group.settings]
+    return [(g, setting, [judge(setting.restate(claim)).verdict for claim in g.claims]) for g, setting in pairs]
+
+
+def test_the_readme_tallies_the_verdicts_of_the_stored_runs(verdicts):
+    rows = [
+        f"| {f'{group.title} {setting.name}'.strip()} | {' | '.join(str(found.count(one)) for one in VERDICTS)} |"
+        for group, setting, found in verdicts
+    ]
+    assert "\n".join(rows) in (ROOT / "README.md").read_text(encoding="utf-8"), "\n".join(["", *rows])
+
+
+def test_the_report_gives_the_verdicts_of_the_stored_runs(verdicts):
+    for group, setting, found in verdicts:
+        table = pd.read_csv(RESULTS / f"tables/papers_claims_{group.key}.csv")
+        assert table[f"{setting.key}_verdict".lstrip("_")].tolist() == found
 
 
 def test_autos_page_gives_the_standings_of_the_stored_runs(studies):

@@ -3,52 +3,17 @@ import re
 import numpy as np
 import pytest
 from analysis.synthetic import make_study, without
+from claims.made_up import PAPERS, finding, worked
 
-from rlde.analysis.comparison import comparisons
-from rlde.claims.claim import Claim, papers
-from rlde.claims.judge import judge
 from rlde.claims.measures import MEASURES
+from rlde.claims.papers import papers
 from rlde.cli.conf import pipelines
 from rlde.cli.search import plan_search
 from rlde.cli.study import plan_study
-from rlde.reports.build import write_report
-from rlde.results import Arm, Study
+from rlde.exchange.compact import compact
+from rlde.results import Study
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-OFFSETS = {"A": [0, 0, 0, 20], "B": [10, 10, 0, 10], "C": [20, 20, 0, 0]}  # on F1 to F4; the seeds add 1 to 5
-PAPERS = {"numbers": {"friedman": "Table 5"}, "seeds": [1, 2, 3, 4, 5], "functions": {10: [1, 2, 3, 4]}}
-
-
-def worked(**fields):
-    return make_study(lambda label, f, _, seed: OFFSETS[label][f - 1] + seed, **PAPERS | fields)
-
-
-def claim(**fields):
-    return Claim(**{"paper": "A", "of": "A", "says": "", "source": "", "studies": ["demo"], "table": ""} | fields)
-
-
-def finding(*studies, **fields):
-    return judge(claim(**fields), {study.record.name: (study.record, comparisons(study)) for study in studies})
-
-
-@pytest.mark.parametrize(
-    ("printed", "figures", "verdict"),
-    [
-        (3.0, (3.0, 0.1, 0.0, 0.1), "not reproduced"),  # the printed value, but no lead
-        (None, (3.0, 0.1, -1.0, 0.1), "not reproduced"),
-        (3.0, (3.29, 0.0, 1.0, 0.0), "reproduced"),
-        (3.0, (3.31, 0.0, 1.0, 0.0), "same direction"),
-        (3.0, (3.5, 0.2, 1.0, 0.0), "reproduced"),  # 1.96 · √2 · 0.2 = 0.55
-        (3.0, (3.6, 0.2, 1.0, 0.0), "same direction"),
-        ((1, 3), (2.0, 0.0, 1.0, 0.0), "reproduced"),
-        ((1, 3), (0.8, 0.0, 1.0, 0.0), "same direction"),
-        (None, (3.0, 0.0, 0.2, 0.1), "reproduced"),
-        (None, (3.0, 0.0, 0.19, 0.1), "same direction"),
-    ],
-)
-def test_the_rule(printed, figures, verdict):
-    assert claim(printed=printed).verdict(*figures) == verdict
 
 
 @pytest.mark.parametrize(
@@ -60,12 +25,12 @@ def test_the_rule(printed, figures, verdict):
         ({"measure": "mean_rank", "functions": [4]}, 3, -2, "C"),
         ({"measure": "first_places"}, 2, 1, "C"),  # F3, where all tie, is nobody's
         ({"measure": "welch_wins", "rivals": ["B"]}, 2 / 3, 1, "B"),
-        ({"measure": "welch_losses", "rivals": ["B"]}, 1 / 3, 1, "B"),
+        ({"measure": "welch_losses", "rivals": ["B"]}, 1 / 3, -1 / 2, "B"),
         ({"measure": "wins", "of": "C", "rivals": ["A"]}, 1, -1, "A"),
         ({"measure": "change", "rivals": ["C"]}, 20 / 23 / 4, 20 / 23 / 4, "C"),
         ({"measure": "S2"}, 50, 50 - 50 * 7 / 8, "B"),
         ({"measure": "S1", "functions": [1, 2]}, 50, 50 - 50 / 11, "B"),  # the best errors are 1, 11 and 21
-        ({"measure": "S22"}, 125, 25, "B"),  # 50 + 50 + 25 + 0, and B has 25 on each
+        ({"measure": "S22"}, 125 / 300, 25 / 300, "B"),  # 50 + 50 + 25 + 0, and B has 25 on each
     ],
 )
 def test_worked_measures(fields, value, lead, rival):
@@ -87,6 +52,32 @@ def test_a_claim_whose_test_cannot_reach_significance_is_not_testable():
 def test_errors_below_the_threshold_count_as_zero_before_any_mean():
     study = make_study(lambda label, *_: 9e-9 * (label == "A"), **PAPERS)
     assert finding(study, measure="mean_rank").value == 2
+
+
+def test_means_are_rounded_where_a_setting_says_so():
+    study = make_study(lambda label, *_: 1 + 4e-4 * (label == "A"), **PAPERS)
+    assert [finding(study, measure="mean_rank", decimals=decimals).value for decimals in (None, 3)] == [3, 2]
+
+
+def test_a_late_decline_is_read_from_whole_and_from_compact_curves():
+    study = make_study(lambda label, f, *_: 4.1, **PAPERS)
+    curves = [np.linspace(102.1, 4.1, 50) if f == 1 else np.full(50, 4.1) for f in study.runs["function"]]
+    whole = Study(study.record, study.runs.assign(curve=curves))
+    for one in (whole, Study(study.record, *(table.to_pandas() for table in compact(whole)))):
+        falling, flat = (finding(one, measure="late_decline", functions=[f]) for f in (1, 2))
+        assert (falling.value, falling.verdict) == (pytest.approx(10 / 14.1, rel=1e-5), "reproduced")
+        assert (flat.value, flat.verdict) == (0, "inconclusive")
+
+
+def test_loads_are_gaps_to_the_least_and_a_solver_enters_under_any_decoder():
+    def shops(loads, **fields):
+        study = make_study(**PAPERS | {"functions": {0: [1]}, "labels": list(loads)} | fields)
+        measures = [[("load", loads[label])] for label in study.runs["label"]]
+        return Study(study.record, study.runs.assign(measures=measures, evaluations=int("A" in loads)))
+
+    studies = shops({"A": 105, "B": 108}, variants=["x"]), shops({"S": 100}, name="solver", variants=["y"])
+    found = finding(*studies, studies=["demo", "solver"], measure="load", variant="x", rivals=["B"])
+    assert (found.value, found.lead) == pytest.approx((0.05, 0.03))
 
 
 def test_the_uncertainty_of_a_mean_is_its_standard_error():
@@ -136,33 +127,19 @@ def test_each_claim_names_what_the_pipelines_have():
         plans |= {(check := search.check_of(plan, search.initial)).name: check for plan in search.tuned_on}
     for paper in papers():
         assert f"{paper.name} constant_policy, training_seed=1" in plans[paper.controls].algorithms
+        assert paper.counterparts.keys() <= plans.keys()
         for one in (one for one in paper.claims if not one.untestable):
             labels = [label for name in one.studies for label in plans[name].algorithms]
             assert one.measure in MEASURES
             assert one.of in labels
-            for pattern in (one.field or []) + (one.rivals or []):
+            for pattern in (one.field or []) + (one.rivals or []) + one.excused:
                 assert any(re.fullmatch(re.escape(pattern).replace(r"\*", ".*"), label) for label in labels), pattern
 
 
-def test_a_report_opens_with_the_verdicts_and_the_controls(tmp_path):
-    sizes = {"functions": {30: list(range(1, 9))}, "seeds": [1, 2, 3]}
-    labels = ["RL-DE", "RL-DE no_refiner", "RL-DE no_phases", "RL-DE constant_policy", "RL-DE random_policy"]
-    errors = dict(zip(labels, [2.0, 4.0, 1.0, 2.0, 4.0], strict=True))
-
-    def study(name, labels, **fields):
-        arms = {label: Arm(algorithm=label, base="RL-DE") for label in labels}
-        fields |= sizes | {"name": name, "labels": labels, "design": "ablation", "arms": arms}
-        return make_study(lambda label, *_: errors[label], **fields)
-
-    ablation = study("rlde_ablation", labels[:3], numbers={"contrasts": "Table 12"}, caveat="Fewer runs.")
-    page = write_report([study("rlde_controls", labels[::3] + labels[4:]), ablation], tmp_path).read_text("utf-8")
-    opening = page[page.index("<section") : page.index("</section>")]
-    shown = " ".join(re.sub(r"<[^>]*>", " ", opening).replace("&#39;", "'").split())
-    assert "5 claims of the RL-DE paper: 1 reproduced, 0 same direction, 2 not reproduced, 2 not testable." in shown
-    assert "worse without L-BFGS Table 12 – 50.0% ± 0.0% change in error" in shown
-    assert "RL-DE no_refiner reproduced indicative" in shown
-    assert "beat a constant choice? No, there is no clear difference." in shown
-    assert "beat random choices? Yes. That control changes the error by +50.0% at 30D" in shown
-    links = set(re.findall(r'href="#([^"]*)"', opening))
-    assert "rlde_ablation_contrasts_30" in links
-    assert all(f'id="{link}"' in page for link in links)
+def test_the_printed_scores_add_up():
+    counterparts = papers()[1].counterparts
+    for study, parts, whole in (("rldefla_cec2021", ("S1", "S2"), "S21"), ("rldefla_cec2022", ("10D", "20D"), "S22")):
+        scores = counterparts[study].scores
+        assert scores[whole] == pytest.approx({k: sum(scores[part][k] for part in parts) for k in scores[whole]})
+    totals = {claim.out_of for claim in papers()[1].claims if claim.measure == "S22"}
+    assert totals == {sum(row.values()) for row in scores.values()}

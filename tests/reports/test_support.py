@@ -8,26 +8,13 @@ import pytest
 from analysis.synthetic import arms_of, copied, make_study, without
 
 from rlde.exchange.merging import merged
-from rlde.reports import build, fonts, unusual
+from rlde.reports import fonts, unusual
 from rlde.reports.canvas import render
 from rlde.reports.document import Chart
 from rlde.reports.latex import escape
 from rlde.results import Arm, Study
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-@pytest.fixture
-def report(tmp_path, monkeypatch):
-    """The page, and each table's file by name. Figures are slow, so they are drawn only on request."""
-
-    def report(*studies, drawn=False):
-        if not drawn:
-            monkeypatch.setattr(build, "render", lambda chart, caption, name: (f"<svg>{caption}</svg>", b""))
-        page = build.write_report(studies, tmp_path).read_text(encoding="utf-8")
-        return page, {path.name.removeprefix("demo_"): path.read_text("utf-8") for path in tmp_path.glob("tables/*")}
-
-    return report
 
 
 def test_tiny_and_infinite_errors_are_shown_and_drawn(report):

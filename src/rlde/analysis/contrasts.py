@@ -29,12 +29,8 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
     errors = np.where(np.isnan(errors), errors[..., :1], errors)
     weights = generator.multinomial(seeds, np.full(seeds, 1 / seeds), (len(means), DRAWS)) / seeds
 
-    groups: dict[str, list[str]] = {}
-    for label, arm in arms.items():
-        if label in column and arm.base in column:
-            groups.setdefault(arm.label(without=REPLICATE) if pooled else label, []).append(label)
     rows = {}
-    for name, labels in groups.items():
+    for name, labels in _groups(means, arms, pooled).items():
         ours, bases = ([column[label] for label in found] for found in (labels, [arms[k].base for k in labels]))
         changes = relative_change(means.iloc[:, ours], means.iloc[:, bases], floor)  # problems × trainings
         redrawn = relative_change(_redrawn(errors[:, ours], weights), _redrawn(errors[:, bases], weights), floor)
@@ -59,13 +55,26 @@ def contrasts(comparison: Comparison, arms: Mapping[str, Arm], pooled: bool) -> 
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
     if table.empty:
         return table
-    pooled_means = pd.DataFrame({name: means[found].mean(axis=1) for name, found in groups.items()})
-    pooled_means.attrs = means.attrs
-    table["mean_rank"] = ranks(pooled_means).mean()
+    table["mean_rank"] = ranks(arm_means(means, arms, pooled)).mean()
     tested = table[table.pop("tested")]
     table = table.join(corrected(tested["p"], tested["direction"], tested["decided"], len(means)))
     unchanged = "tie" if least_sign_p(len(means)) * max(len(tested), 1) < ALPHA else FEW_PROBLEMS
     return table.drop(columns=["direction", "decided"]).fillna({"p_holm": 1.0, "verdict": unchanged})
+
+
+def arm_means(means: pd.DataFrame, arms: Mapping[str, Arm], pooled: bool) -> pd.DataFrame:
+    """With a column for each row of `contrasts`."""
+    table = pd.DataFrame({name: means[found].mean(axis=1) for name, found in _groups(means, arms, pooled).items()})
+    table.attrs = means.attrs
+    return table
+
+
+def _groups(means: pd.DataFrame, arms: Mapping[str, Arm], pooled: bool) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for label, arm in arms.items():
+        if label in means and arm.base in means:
+            groups.setdefault(arm.label(without=REPLICATE) if pooled else label, []).append(label)
+    return groups
 
 
 def _redrawn(errors: np.ndarray, weights: np.ndarray) -> np.ndarray:

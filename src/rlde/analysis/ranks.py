@@ -98,3 +98,9 @@ def signed_rank(means: pd.DataFrame, reference: str) -> pd.DataFrame:
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("label")
     lead, unequal = table["r_plus"] - table["r_minus"], table["lower"] + table["higher"]
     return table.join(corrected(table["p"], lead, unequal, len(means)))
+
+
+def signed_rank_pairs(means: pd.DataFrame) -> pd.DataFrame:
+    """The same test for each algorithm against each other, a row an ordered pair, without any correction."""
+    tests = {label: signed_rank(means, label)[["r_plus", "r_minus", "p"]] for label in means}
+    return pd.concat(tests, names=["label", "rival"])

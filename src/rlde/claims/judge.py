@@ -1,23 +1,20 @@
 """What studies say of a claim."""
 
-from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from rlde.analysis.comparison import CELL, PROBLEM, Comparison
-from rlde.analysis.conditions import other_problems
-from rlde.analysis.scores import standing
-from rlde.analysis.verdicts import zeroed
-from rlde.claims.claim import NOT_TESTABLE, Claim
-from rlde.claims.measures import MEASURES, Runs
-from rlde.results import StudyRecord
+from rlde.analysis.samples import least_rank_sum_p
+from rlde.analysis.verdicts import ALPHA
+from rlde.claims import rule
+from rlde.claims.claim import Claim
+from rlde.claims.evidence import Evidence, UntestableError, named, runs_of
+from rlde.claims.measures import MEASURES, Runs, mean_errors
 
 DRAWS = 100
-
-Evidence = Mapping[str, tuple[StudyRecord, Sequence[Comparison]]]  # by the study's name
+_MEASURED = {"studies", "measure", "of", "field", "dimension", "functions", "variant", "decimals"}
 
 
 class Finding(NamedTuple):
@@ -25,36 +22,78 @@ class Finding(NamedTuple):
     verdict: str
     reason: str = ""  # why it is not testable
     value: float = np.nan
-    error: float = np.nan  # a standard error, over draws of the runs
+    error: float = np.nan  # a standard error, over draws of the runs; NaN if they are too few to show one
     lead: float = np.nan
     lead_error: float = np.nan
-    rival: str = ""  # the one that it leads least
+    rival: str = ""  # the one that decides the verdict
+    below_printed: bool = False  # whether the effect is clearly smaller than the printed one
     indicative: bool = False  # whether a study is smaller than the paper's
+    leads: Mapping[str, float] = MappingProxyType({})  # over each rival
 
 
-class _UntestableError(Exception):
-    pass
+class _Measured(NamedTuple):
+    others: list[str]
+    runs: Runs
+    whole: bool
+    values: np.ndarray  # both are the runs themselves and then the draws × the others
+    leads: np.ndarray
 
 
-def judge(claim: Claim, evidence: Evidence) -> Finding:
-    try:
-        labels, runs, whole = _runs(claim, evidence)
-        others = labels[1:]
-        rivals = [k for k, label in enumerate(others) if _named(label, claim.rivals)]
-        if claim.most:  # a sweep passes through its own base, which is no change
-            rivals = [k for k in rivals if not np.array_equal(runs[0], runs[k + 1])]
-        if not rivals:
-            raise _UntestableError("The study has none of the rivals.")
-        if obstacle := MEASURES[claim.measure].obstacle(runs):
-            raise _UntestableError(f"There are {obstacle}.")
-    except _UntestableError as reason:
-        return Finding(claim, NOT_TESTABLE, str(reason))
-    values, leads = (scores[:, rivals] for scores in MEASURES[claim.measure].compute(list(map(_draws, runs))))
-    value, lead = values.mean(axis=1), (np.median if claim.most else np.min)(leads, axis=1)
-    figures = float(value[0]), float(value[1:].std(ddof=1)), float(lead[0]) + 0.0, float(lead[1:].std(ddof=1))
-    rival = "the median rival" if claim.most else others[rivals[leads[0].argmin()]]
-    smaller = not whole or any(evidence[name][0].caveat for name in claim.studies)
-    return Finding(claim, claim.verdict(*figures), "", *figures, rival, smaller)
+class Judge:
+    """It measures once for all the claims that differ only in their rivals or their printed values."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self._known: dict[str, _Measured] = {}
+
+    def __call__(self, claim: Claim) -> Finding:
+        try:
+            found = self._measured(claim)
+            rivals = _rivals(claim, found)
+        except UntestableError as reason:
+            return Finding(claim, rule.NOT_TESTABLE, str(reason))
+        values, leads = found.values[:, rivals].mean(axis=1), found.leads[:, rivals]
+        names = [found.others[k] for k in rivals]
+        if claim.most:
+            leads, names = np.median(leads, axis=1, keepdims=True), ["the median rival"]
+        value, error, errors = float(values[0]), float(_errors(values, found.runs)), _errors(leads, found.runs)
+        k, as_printed = rule.deciding(leads[0], errors), _as_printed(claim, value, error)
+        lead, lead_error = float(leads[0, k]) + 0.0, float(errors[k])
+        return Finding(
+            claim,
+            rule.verdict(lead, lead_error, as_printed),
+            value=value,
+            error=error,
+            lead=lead,
+            lead_error=lead_error,
+            rival=names[k],
+            below_printed=not as_printed,
+            indicative=not found.whole or any(self.evidence[name][0].caveat for name in claim.studies),
+            leads=dict(zip(names, leads[0], strict=True)),
+        )
+
+    def _measured(self, claim: Claim) -> _Measured:
+        if claim.untestable:
+            raise UntestableError(claim.untestable)
+        if (key := claim.model_dump_json(include=_MEASURED)) not in self._known:
+            labels, runs, whole = runs_of(claim, self.evidence)
+            measure, draws = MEASURES[claim.measure], list(map(_draws, runs))
+            if len(labels) == 1:
+                raise UntestableError("The study has none of the rivals.")
+            if obstacle := measure.obstacle(runs):
+                raise UntestableError(f"There are {obstacle}.")
+            scores = measure.compute(draws, mean_errors(draws, claim.decimals))
+            self._known[key] = _Measured(labels[1:], runs, whole, *scores)
+        return self._known[key]
+
+
+def _rivals(claim: Claim, found: _Measured) -> list[int]:
+    rivals = [k for k, label in enumerate(found.others) if named(label, claim.rivals)]
+    if claim.most:  # a sweep passes through its own base, which is no change
+        rivals = [k for k in rivals if not np.array_equal(found.runs[0], found.runs[k + 1])]
+    if kept := [k for k in rivals if found.others[k] not in claim.excused]:
+        return kept
+    raise UntestableError("This setting has none of its rivals." if rivals else "The study has none of the rivals.")
 
 
 def _draws(runs: np.ndarray) -> np.ndarray:
@@ -64,50 +103,16 @@ def _draws(runs: np.ndarray) -> np.ndarray:
     return np.take_along_axis(runs[None], picks, axis=2)
 
 
-def _named(label: str, patterns: list[str] | None) -> bool:
-    return patterns is None or any(fnmatchcase(label, pattern) for pattern in patterns)
+def _errors(figures: np.ndarray, runs: Runs) -> np.ndarray:
+    """Standard errors. Two or three runs often fail to overlap by chance, so then an error of 0 says nothing."""
+    seeds = min(each.shape[1] for each in runs if each.shape[1] > 1)
+    errors = figures[1:].std(axis=0, ddof=1) * np.sqrt(seeds / (seeds - 1))  # draws vary less than new runs would
+    return np.where(np.isclose(errors, 0) & (least_rank_sum_p(seeds, seeds) >= ALPHA), np.nan, errors)
 
 
-def _runs(claim: Claim, evidence: Evidence) -> tuple[list[str], Runs, bool]:
-    """For each algorithm, its problems × seeds, on the problems that all have; and whether none is lacking."""
-    if claim.untestable:
-        raise _UntestableError(claim.untestable)
-    rows = pd.concat([_rows(claim, name, evidence) for name in claim.studies])
-    if reason := other_problems([evidence[name][0] for name in claim.studies]):
-        raise _UntestableError(reason)
-    labels = [label for label in rows["label"].unique() if label != claim.of and _named(label, claim.field)]
-    labels, where = [claim.of, *labels], ["suite", "dimension", *PROBLEM]
-    planned, rows = rows.groupby(where).ngroups, rows[rows["label"].isin(labels) & rows["complete"]]
-    rows = rows[rows.groupby(where)["label"].transform("nunique") == len(labels)]
-    if rows.empty:
-        raise _UntestableError(f"No problem has all the runs of {claim.of} and its rivals.")
-    rows = rows.assign(run=rows.groupby([*where, "label"]).cumcount())
-    table = rows.pivot(index=where, columns=["label", "run"], values="quantity").dropna(axis=1)
-    if table.shape[1] == len(labels):
-        raise _UntestableError("One run a problem gives no uncertainty.")
-    return labels, [table[label].to_numpy(float) for label in labels], len(table) == planned
-
-
-def _rows(claim: Claim, name: str, evidence: Evidence) -> pd.DataFrame:
-    if name not in evidence:
-        raise _UntestableError(f"It needs the study {name}.")
-    record, comparisons = evidence[name]
-    if not record.numbers:  # which only the paper's own problems keep
-        raise _UntestableError(f"The study ran on {record.suite_title}.")
-    found = [each.finished for each in comparisons if claim.dimension in (None, each.dimension)]
-    if not found:
-        raise _UntestableError(f"The study has no runs at {claim.dimension}D.")
-    rows = pd.concat(found, ignore_index=True)
-    if claim.functions:
-        rows = rows[rows["function"].isin(claim.functions)]
-    if claim.variant:
-        rows = rows[rows["variant"] == claim.variant]
-    match MEASURES[claim.measure].quantity:
-        case "error":
-            quantity = zeroed(rows["error"])
-        case "standing":
-            quantity = standing(rows)
-        case key:
-            quantity = rows["measures"].map(lambda measures: dict(measures)[key])
-    complete = rows.groupby(["dimension", *CELL])["seed"].transform("size") == len(record.seeds)
-    return rows[["suite", "dimension", *CELL]].assign(quantity=quantity, complete=complete)
+def _as_printed(claim: Claim, value: float, error: float) -> bool:
+    measure = MEASURES[claim.measure]
+    if measure.significant:
+        return measure.significant(value)
+    printed = [measure.sign * each for each in claim.printed_values]
+    return not printed or rule.reaches(measure.sign * value, error, min(printed))

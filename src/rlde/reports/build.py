@@ -11,10 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from joblib import Parallel, cpu_count, delayed
 
 from rlde.analysis.comparison import Comparison, comparisons
+from rlde.claims.papers import annotated
 from rlde.files import replacing
 from rlde.reports import claims, ladder, standings, wording
 from rlde.reports.canvas import render
-from rlde.reports.document import Block, Chart, Exhibit, Note, Stamp, Table
+from rlde.reports.document import Block, Chart, Exhibit, Note, Stamp, Table, reconstructed
 from rlde.reports.export import slug, to_csv, to_latex
 from rlde.reports.parts import (
     accuracy,
@@ -64,6 +65,7 @@ _JOB_SHOP = {
 def write_report(studies: Sequence[Study], output: Path) -> Path:
     """Write `index.html`, `tables/` and `figures/` into `output`, and return the path of the page."""
     names: set[str] = set()
+    studies = [replace(study, record=annotated(study.record)) for study in studies]
     studies = list(_trainings_once(sorted(studies, key=lambda study: claims.place(study.record.name))))
     compared = [(study.record, comparisons(study)) for study in studies]
     sections = [_section(study, found, output, names) for study, (_, found) in zip(studies, compared, strict=True)]
@@ -104,7 +106,8 @@ def _section(study: Study, compared: list[Comparison], output: Path, names: set[
     for title, part in chosen.items():
         if blocks := [_publish(block, stamp_of, output, name, names) for block in part(record, compared)]:
             parts.append({"id": _claim(f"{name}--{title}", names), "title": title, "blocks": blocks})
-    return {"id": name, "title": record.title, "caveat": record.caveat, "facts": _facts(study), "parts": parts}
+    caveat = f"{record.caveat} {reconstructed([record])}".strip()
+    return {"id": name, "title": record.title, "caveat": caveat, "facts": _facts(study), "parts": parts}
 
 
 def _summary(

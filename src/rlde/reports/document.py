@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
+from rlde.claims.papers import reconstructions
 from rlde.reports import unusual
-from rlde.reports.wording import amount
+from rlde.reports.wording import amount, listed
 from rlde.results import Study, StudyRecord
 
 if TYPE_CHECKING:
@@ -80,6 +81,12 @@ def excess(runs: pd.DataFrame) -> str:
     )
 
 
+def reconstructed(records: Sequence[StudyRecord]) -> str:
+    """Which of their algorithms are reconstructions; empty if none is."""
+    names = list(dict.fromkeys(name for record in records for name in reconstructions(record)))
+    return f"Reconstructed from descriptions, with no authors' code to check against: {listed(names)}." * bool(names)
+
+
 @dataclass(frozen=True)
 class Stamp:
     """What an exhibit must still say once it is lifted out of the report."""
@@ -95,11 +102,12 @@ class Stamp:
         overspent = excess(runs if exhibit.dimension is None else runs[runs["dimension"] == exhibit.dimension])
         number = record.numbers.get(exhibit.key) or record.numbers.get(exhibit.kind)
         source = f"{record.paper} {number}".strip() if number else ""
-        caveat = f"{overspent} {record.caveat}".strip()
+        caveat = " ".join(filter(None, [overspent, record.caveat, reconstructed([record])]))
         return cls(source, f"{record.suite_title}, {record.numbering}", caveat, unusual.of_study(record))
 
     def drawing_on(self, exhibit: Exhibit) -> "Stamp":
-        return replace(self, settings=unusual.of_studies(exhibit.studies))
+        caveat = f"{self.caveat} {reconstructed(exhibit.studies)}".strip()
+        return replace(self, caveat=caveat, settings=unusual.of_studies(exhibit.studies))
 
     def caption(self, exhibit: Exhibit) -> str:
         title = f"{exhibit.title} (after {self.source})" if self.source else exhibit.title

@@ -6,19 +6,17 @@ from typing import Any
 
 import pandas as pd
 
+from rlde.analysis.change import LEAST_SCALE
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.contrasts import contrasts
+from rlde.analysis.contrasts import arm_means, contrasts
 from rlde.analysis.verdicts import ALPHA
+from rlde.claims.papers import counterpart
 from rlde.reports import effects
 from rlde.reports.document import Block, Cell, Chart, Table
 from rlde.reports.parts.common import ABSENT, usable, verdict_cell
+from rlde.reports.parts.ranking import friedman_cell, rank_table
 from rlde.reports.wording import at, listed, p_value, percent
 from rlde.results import StudyRecord, shown
-
-MEASURE = (
-    "The change is the mean over the problems of (error − base's error) / the larger of the two, on the same "
-    "seeds; positive is worse. Its 95% interval comes from drawing the runs again."
-)
 
 
 def ablation(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
@@ -27,10 +25,12 @@ def ablation(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator
         if table.empty:
             continue
         title = f"Each variant against its base{at(each.dimension)}"
-        yield _table("contrasts", each.dimension, title, table)
+        yield _table("contrasts", title, table, record, each)
         if not table["is_base"].all():
             draw = partial(effects.intervals, table=table[~table["is_base"]])
-            yield Chart(kind="effects", dimension=each.dimension, title=title, legend=_measure(table), draw=draw)
+            yield Chart(
+                kind="effects", dimension=each.dimension, title=title, legend=_chart_legend(table, each), draw=draw
+            )
 
 
 def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Block]:
@@ -41,7 +41,7 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
     bases = list(dict.fromkeys(record.arms[label].base for labels in grids.values() for label in labels))
     for each in (yield from usable("The sweep", comparisons)):
         table, lines, where = contrasts(each, record.arms, pooled=False), {}, at(each.dimension)
-        legend = f"{_measure(table)} The base is {listed(bases, 6)}."
+        legend = f"{_chart_legend(table, each)} The base is {listed(bases, 6)}."
         for keys, labels in grids.items():
             part = table.loc[[label for label in labels if label in table.index]]
             if part.empty:
@@ -49,7 +49,7 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
             values = {key: [shown(record.arms[label].changes[key]) for label in part.index] for key in keys}
             points = pd.DataFrame({"algorithm": [record.arms[label].algorithm for label in part.index]}, part.index)
             points = part.join(points).join(pd.DataFrame(values, part.index).add_prefix("value_"))
-            yield _table(f"sweep_{'_'.join(keys)}", each.dimension, f"Changing {' and '.join(keys)}{where}", points)
+            yield _table(f"sweep_{'_'.join(keys)}", f"Changing {' and '.join(keys)}{where}", points, record, each)
             if len(keys) == 1:
                 lines[keys[0]] = points
                 continue
@@ -64,15 +64,30 @@ def sensitivity(record: StudyRecord, comparisons: Sequence[Comparison]) -> Itera
             )
 
 
-def _measure(table: pd.DataFrame) -> str:
+def _measure(comparison: Comparison) -> str:
+    least = f" or {LEAST_SCALE}, if that is larger" if comparison.floor else ""
+    return (
+        f"The change is the mean over the problems of (error − base's error) / the larger of the two{least}, on the "
+        "same seeds; positive is worse. Its 95% interval comes from drawing the runs again."
+    )
+
+
+def _chart_legend(table: pd.DataFrame, comparison: Comparison) -> str:
     reasons = sorted(set(table.get("no_interval", [])) - {""})
-    return MEASURE + f" Where there is none: {' or '.join(reasons)}." * bool(reasons)
+    return _measure(comparison) + f" Where there is none: {' or '.join(reasons)}." * bool(reasons)
 
 
-def _table(kind: str, dimension: int, title: str, table: pd.DataFrame) -> Table:
+def _table(kind: str, title: str, table: pd.DataFrame, record: StudyRecord, comparison: Comparison) -> Table:
+    dimension, printed = comparison.dimension, counterpart(record).friedman.get(kind)
+    ranked = rank_table(arm_means(comparison.means, record.arms, pooled=kind == "contrasts")[table.index])
+    test, totals = next(ranked.itertuples()), []
+    table = table.assign(mean_rank=ranked["mean_rank"], friedman_p=test.p, printed_friedman_p=printed)
+    if len(table) > 2:
+        name = Cell("Friedman's p", f"printed: {printed:.2e}" if printed else "")
+        totals.append([name, Cell(""), Cell(""), friedman_cell(test), Cell(""), Cell("")])
     legend = (
-        f"{MEASURE} The rank is among all the study's variants. Holm's p is that of the signed-rank test of those "
-        f"changes, corrected over the variants; the verdict follows it at α = {ALPHA}."
+        f"{_measure(comparison)} The rank is among this table's variants. Holm's p is that of the signed-rank test of "
+        f"those changes, corrected over the study's variants; the verdict follows it at α = {ALPHA}."
     )
     if (table["trainings"] > 1).any():
         legend += " Trainings are pooled and drawn again too; below a change stands its range over them."
@@ -84,6 +99,7 @@ def _table(kind: str, dimension: int, title: str, table: pd.DataFrame) -> Table:
         data=table.reset_index().assign(dimension=dimension),
         header=["Variant", "Change in error", "95% interval", "Mean rank", "Holm's p", "The variant is"],
         rows=[_row(row) for row in table.itertuples()],
+        totals=totals,
     )
 
 

@@ -8,8 +8,16 @@ import numpy as np
 import pandas as pd
 
 from rlde.analysis.comparison import Comparison
-from rlde.analysis.ranks import critical_difference, friedman, friedman_can_tell, nemenyi, ranks, signed_rank
-from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS
+from rlde.analysis.ranks import (
+    critical_difference,
+    friedman,
+    friedman_can_tell,
+    nemenyi,
+    ranks,
+    signed_rank,
+    signed_rank_pairs,
+)
+from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, least_sign_p
 from rlde.reports import bars, figures
 from rlde.reports.canvas import pens
 from rlde.reports.document import Block, Cell, Chart, Note, Table
@@ -23,14 +31,14 @@ def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterat
     if not ranked:
         return
     tested = yield from usable("Friedman's test, with its diagram,", ranked, algorithms=3)
-    tables = {each.dimension: _mean_ranks(each.means) for each in ranked}
+    tables = {each.dimension: rank_table(each.means) for each in ranked}
     few = [each for each in tested if (tables[each.dimension]["nemenyi_note"] == FEW_PROBLEMS).any()]
     layout = by_dimension(tables, record.labels, lambda row: Cell(f"{row.mean_rank:.2f}").bold(row.best))
     layout["header"] += ["Friedman p", *["Nemenyi's critical difference"] * bool(few)]
     for table, row in zip(tables.values(), layout["rows"], strict=True):
         test = next(table.itertuples())
         row[0] = Cell(row[0].text, count(test.problems, "problem"))
-        row += [_friedman(test), *[_nemenyi(test)] * bool(few)]
+        row += [friedman_cell(test), *[_nemenyi(test)] * bool(few)]
     yield Table(
         kind="friedman",
         title="Mean ranks and Friedman's test",
@@ -66,7 +74,8 @@ def mean_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterat
         )
 
 
-def _mean_ranks(means: pd.DataFrame) -> pd.DataFrame:
+def rank_table(means: pd.DataFrame) -> pd.DataFrame:
+    """A row an algorithm. Every row repeats the tests over all of them."""
     rank, (problems, algorithms) = ranks(means).mean(), means.shape
     table = pd.DataFrame({"mean_rank": rank, "best": (rank == rank.min()) & (rank < rank.max()), "problems": problems})
     tested = algorithms > 2
@@ -81,7 +90,7 @@ def _mean_ranks(means: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _friedman(test: Any) -> Cell:
+def friedman_cell(test: Any) -> Cell:
     if test.friedman_note:
         return verdict_cell(test.friedman_note)
     return ABSENT if np.isnan(test.p) else Cell(p_value(test.p), f"χ² = {test.chi2:.1f}")
@@ -119,3 +128,23 @@ def signed_ranks(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iter
             header=["Rival", "Lower / equal / higher", "R+", "R−", "p", "Holm's p", f"{reference} is"],
             rows=rows,
         )
+        if "wilcoxon_pairs" in record.numbers and least_sign_p(len(each.means)) < ALPHA:
+            yield _pairs(each)
+
+
+def _pairs(comparison: Comparison) -> Table:
+    table, labels = signed_rank_pairs(comparison.means), list(comparison.means)
+    cells = {}
+    for row in table.itertuples():
+        sign = "+" if row.r_plus > row.r_minus else "−"
+        cells[row.Index] = Cell(p_value(row.p), mark="best", sign=sign) if row.p < ALPHA else Cell(p_value(row.p))
+    return Table(
+        kind="wilcoxon_pairs",
+        dimension=comparison.dimension,
+        title=f"Wilcoxon's signed-rank test of all pairs at {comparison.dimension}D",
+        legend=f"Two-sided p over the mean errors, not corrected for the number of pairs. Bold: p < {ALPHA}, with + "
+        "where the row's algorithm is the better one and − where the column's is.",
+        data=table.reset_index().assign(dimension=comparison.dimension),
+        header=["Algorithm", *labels],
+        rows=[[Cell(label), *(cells.get((label, rival), ABSENT) for rival in labels)] for label in labels],
+    )

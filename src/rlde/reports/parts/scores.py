@@ -6,6 +6,7 @@ import pandas as pd
 
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.scores import score_2021, trial_ranks
+from rlde.claims.papers import counterpart
 from rlde.reports.document import Block, Cell, Note, Table
 from rlde.reports.parts.common import dimensions, having, usable
 from rlde.results import StudyRecord
@@ -18,6 +19,7 @@ def scores(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
         yield Note("The score is left out: the outside results lack the runs' details that it needs.")
         return
     scored = yield from usable("Scoring", comparisons, algorithms=2)
+    printed = pd.DataFrame(counterpart(record).scores)
     if len({tuple(each.means.columns) for each in scored}) > 1:
         yield Note("The score is left out: not every algorithm has results in every dimension.")
     elif scored and record.suite == "cec2021":
@@ -25,7 +27,10 @@ def scores(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
             f"Over {dimensions(scored)}. S1 rewards each problem's best error, and S2 the rank of its mean error; "
             "each gives the best algorithm 50. S21 is their sum."
         )
-        yield _table("score_2021", "The CEC2021 score", legend, score_2021(scored), ["S1", "S2", "S21"], ".2f")
+        table = score_2021(scored)
+        if set(printed.index) == set(table.index):
+            table = table.join(printed.add_prefix("printed_"))
+        yield _table("score_2021", "The CEC2021 score", legend, table, ["S1", "S2", "S21"], ".2f")
     elif scored:
         table = pd.DataFrame({f"S{each.dimension}": trial_ranks(each.runs) for each in scored})
         table = table.set_axis([f"{each.dimension}D" for each in scored], axis=1).assign(S22=table.sum(axis=1))
@@ -33,15 +38,18 @@ def scores(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[B
             "How many of the other algorithms' runs its runs beat, summed over the problems. A run that reaches "
             "1e-8 beats any that does so later or never; the others compare by error, and a tie counts half."
         )
-        yield _table("score_2022", "The CEC2022 score", legend, table, list(table), ",.1f")
+        shown = list(table)
+        if set(printed.index) == set(table.index):
+            table = table.join((printed * table.sum() / printed.sum()).dropna(axis=1).add_prefix("printed_"))
+            legend += " The printed scores have another total, and are scaled to ours."
+        yield _table("score_2022", "The CEC2022 score", legend, table, shown, ",.1f")
 
 
 def _table(kind: str, title: str, legend: str, table: pd.DataFrame, shown: list[str], form: str) -> Table:
     rows = []
-    for name in shown:
+    for name in (name for ours in shown for name in (ours, f"printed_{ours}") if name in table):
         best = (table[name] == table[name].max()) & (table[name] > table[name].min())
-        rows.append(
-            [Cell(name), *(Cell(format(value, form)).bold(best[label]) for label, value in table[name].items())]
-        )
+        cells = [Cell(format(value, form)).bold(best[label]) for label, value in table[name].items()]
+        rows.append([Cell(name.replace("_", " ")), *cells])
     data, header = table.rename_axis("label").reset_index(), ["Score", *table.index]
     return Table(kind=kind, title=title, legend=f"{legend} Bold: the highest.", data=data, header=header, rows=rows)
