@@ -1,9 +1,11 @@
 # The claims of the RL-DE paper (doi:10.1371/journal.pone.0347860). papers.py and claim.py describe the keys.
 name: RL-DE
 controls: rlde_controls
+control_limits:
+  constant_policy: It also drops the noise that the policy adds to each action, so it does not measure the network alone.
 limits: >-
   Each comparison uses one training of the policy at each dimension, so its standard errors cover the runs and not the
-  training. The constant control also drops the policy's sampling noise, so it does not measure the network alone.
+  training.
 
 counterparts:
   rlde_cec2022: &s8 {numbers: {wilcoxon_pairs: Table S8}}

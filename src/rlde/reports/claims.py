@@ -55,7 +55,7 @@ def parts(
                 blocks += [verdicts.tally(group, findings), verdicts.table(group, findings, records, anchors)]
                 judged.append((group, findings))
         if paper.controls in evidence:
-            blocks += controls.answers(paper.name, *evidence[paper.controls])
+            blocks += controls.answers(paper, *evidence[paper.controls])
         if blocks:
             found[paper.name] = [Note(f"Limits of these verdicts. {paper.limits}", warning=True), *blocks]
     rule: dict[str, list[Block]] = {"The rule": [Note(_RULE), Note(_REVISION)] if judged else []}

@@ -7,6 +7,7 @@ import pandas as pd
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.contrasts import contrasts
 from rlde.analysis.verdicts import FEW_PROBLEMS
+from rlde.claims.papers import Paper
 from rlde.reports import unusual
 from rlde.reports.document import Note
 from rlde.reports.export import slug
@@ -17,10 +18,10 @@ from rlde.results import StudyRecord
 CONTROLS = {"constant_policy": "a constant choice", "random_policy": "random choices"}
 
 
-def answers(paper: str, record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Note]:
+def answers(paper: Paper, record: StudyRecord, comparisons: Sequence[Comparison]) -> Iterator[Note]:
     tables = {e.dimension: contrasts(e, record.arms, pooled=True) for e in comparisons if not obstacle(e, algorithms=2)}
     for ablation, control in CONTROLS.items():
-        label = f"{paper} {ablation}"
+        label = f"{paper.name} {ablation}"
         rows = {dimension: table.loc[label] for dimension, table in tables.items() if label in table.index}
         if not rows:
             continue
@@ -39,10 +40,13 @@ def answers(paper: str, record: StudyRecord, comparisons: Sequence[Comparison]) 
             f"{percent(row['change'])} at {dimension}D ({_interval(row)}, Holm's p = {row['p_holm']:.2g})"
             for dimension, row in rows.items()
         )
-        text = (
-            f"Does {paper}'s learned controller beat {control}? {answer}. That control changes the error by {changes}."
-        )
-        parts = [text, unusual.of_study(record), record.caveat and f"Indicative. {record.caveat}"]
+        parts = [
+            f"Does {paper.name}'s learned controller beat {control}? {answer}.",
+            f"That control changes the error by {changes}.",
+            paper.control_limits.get(ablation),
+            unusual.of_study(record),
+            record.caveat and f"Indicative. {record.caveat}",
+        ]
         yield Note(" ".join(filter(None, parts)), link=slug(record.name))
 
 

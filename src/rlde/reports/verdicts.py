@@ -19,10 +19,11 @@ from rlde.results import StudyRecord
 
 Findings = Sequence[Sequence[Finding]]  # a row a claim, and a column a setting
 
+_NARROW = 2.58  # standard errors: the 1% level
 _LEGEND = (
     f"Figures are given with ± {Z} standard errors, which cover the runs and not the training. Below a verdict is the "
-    "lead over the rival that decides it; within its ± it is inconclusive. An indicative verdict rests on a study "
-    "that is smaller than the paper's."
+    "lead over the rival that decides it; within its ± it is inconclusive. A narrow verdict would be "
+    "inconclusive at the 1% level. An indicative one rests on a study that is smaller than the paper's."
 )
 
 
@@ -93,6 +94,7 @@ def _verdict(finding: Finding) -> Cell:
     details = [
         f"{lead} over {finding.rival}" + f", in {measure.lead}" * bool(measure.lead),
         "short of the printed value" * (finding.below_printed and finding.verdict == INCONCLUSIVE),
+        "narrow" * (finding.verdict != INCONCLUSIVE and abs(finding.lead) < _NARROW * finding.lead_error),
         "indicative" * finding.indicative,
     ]
     cell = Cell(finding.verdict, "; ".join(filter(None, details)))
