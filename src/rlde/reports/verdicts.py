@@ -90,7 +90,9 @@ def _printed(claim: Claim) -> Cell:
 
 def _verdict(finding: Finding) -> Cell:
     measure = MEASURES[finding.claim.measure]
-    lead = _figure(finding.lead, finding.lead_error, ".1f" if measure.lead else measure.form, "+")
+    counted = measure.lead or measure.form == ".0f"
+    form = ".1f" if counted else measure.form.replace(".1%", ".2%")  # enough digits to see why it is clear or not
+    lead = _figure(finding.lead, finding.lead_error, form, "+")
     details = [
         f"{lead} over {finding.rival}" + f", in {measure.lead}" * bool(measure.lead),
         "short of the printed value" * (finding.below_printed and finding.verdict == INCONCLUSIVE),
@@ -105,4 +107,4 @@ def _verdict(finding: Finding) -> Cell:
 
 def _figure(value: float, error: float, form: str, sign: str = "") -> str:
     margin = "?" if np.isnan(error) else format(Z * error, form)
-    return f"{value:{sign}{form}} ± {margin}".replace("-", "−")
+    return f"{value:{sign}z{form}} ± {margin}".replace("-", "−")
