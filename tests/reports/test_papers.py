@@ -41,7 +41,7 @@ def test_a_report_opens_with_the_verdicts_and_the_controls(report):
     shown = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", opening)).split())
     assert "Verdicts: 1 reproduced, 0 same direction, 0 inconclusive, 2 not reproduced, 2 not testable." in shown
     assert "worse without L-BFGS Table 12 – 50.0% ± 0.0% change in error" in shown
-    assert "reproduced +50.0% ± 0.0% over RL-DE no_refiner; indicative" in shown
+    assert "reproduced +50.00% ± 0.00% over RL-DE no_refiner; indicative" in shown
     assert "beat a constant choice? Inconclusive" in shown
     assert "beat random choices? Yes. That control changes the error by +50.0% at 30D" in shown
     assert "revised after the first results" in shown
