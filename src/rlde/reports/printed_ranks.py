@@ -35,4 +35,6 @@ def draw(findings: Sequence[Finding], beside: dict[str, dict[int, float]], figur
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="y")
     others = {f"Measured {name}": other for name in beside}
-    add_legend(figure, {"As printed": printed, **others, "Measured here": ours, "Its best rival here": rival})
+    add_legend(
+        figure, {"As printed": printed, **others, "Measured on equal terms": ours, "Its best rival there": rival}
+    )
