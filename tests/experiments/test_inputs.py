@@ -67,6 +67,21 @@ def test_what_a_run_writes_is_no_input(write, study):
     assert study(f"{LINE} max_evals=3").computed == 0
 
 
+def test_a_scratch_copy_neither_hides_its_original_nor_counts_itself(write, study):
+    setup = """import pyarrow, shutil, tempfile
+def sim():
+    with tempfile.TemporaryDirectory() as folder:
+        with pyarrow.OSFile(f"{folder}/out", "w") as out:
+            out.write(Path(shutil.copy("data", folder)).read_bytes())
+        return Path(folder, "out").read_text()
+"""
+    write(problem("sim()", setup))
+    for data, computed in ((1, 2), (1, 0), (2, 2)):
+        write({"data": str(data)})
+        found = study(f"{LINE} max_evals=2")
+        assert (found.errors, found.computed) == ([data] * 2, computed)
+
+
 def test_an_installed_package_counts_by_its_version(write, study, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(site := tmp_path / "site")
     monkeypatch.setattr(inputs, "_INSTALLED", (*inputs._INSTALLED, str(site)))
@@ -89,7 +104,10 @@ def test_a_setting_that_names_a_file_counts_however_it_is_read(write, study):
     assert found[0] == found[1] != found[2]
 
 
-@pytest.mark.parametrize("path", ["'data/x_2.parquet'", "Path(__file__).parent / 'data' / f'x_{len(x)}.parquet'"])
+@pytest.mark.parametrize(
+    "path",
+    ["'data/x_2.parquet'", "glob.glob('data/*.parquet')[0]", "Path(__file__).parent / 'data' / f'x_{len(x)}.parquet'"],
+)
 def test_so_does_a_file_that_the_code_names_and_only_a_compiled_library_opens(path, write, study):
     write(problem(f"pd.read_parquet({path}).x[0]", "import pandas as pd") | {"data/notes": ""})
     for number in (1, 2):

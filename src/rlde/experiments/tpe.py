@@ -27,6 +27,7 @@ from rlde.experiments.search import Search
 from rlde.experiments.space import Choice
 from rlde.experiments.tracking import Tracker
 from rlde.experiments.trials import Trials
+from rlde.numerics.sources import fingerprint
 from rlde.results import SearchRecord
 
 
@@ -35,7 +36,7 @@ def run_search(search: Search, executor: Executor) -> tuple[SearchRecord, bool]:
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     trials = Trials(search, executor)
     # Other problems, code, policies or data make another search, with a journal of its own.
-    made_of = [cell.key for cell in trials.cells], sorted(trials.files.values())
+    made_of = [cell.key for cell in trials.cells], sorted(trials.files.values()), fingerprint(__name__)
     key = digest(search.name, made_of, search.trial_seeds, search.batch, search.seed)
     with ExitStack() as stack:
         folder = home() / "optuna" if search.held_out.cache else Path(stack.enter_context(TemporaryDirectory()))

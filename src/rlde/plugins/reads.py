@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from importlib.util import source_from_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -31,7 +31,7 @@ class Reads:
         self.found: dict[str, str] = {}  # each input's state when it was first read
         self.heard: set[str] = set()  # `found` may also hold those of compiled code that is used again
         self.callers, self.by_callers = callers, set[str]()  # the inputs that these functions read
-        self._written, self._shared, self._spawned = set[str](), set[str](), False
+        self._written, self._shared, self._new, self._spawned = set[str](), set[str](), set[str](), False
         self._began, self._folder = time.time() - 0.02, Path.cwd()  # files' times come from a coarser clock
         self._deaf = set(threading.enumerate()) - {threading.current_thread()}
 
@@ -53,6 +53,7 @@ class Reads:
         """Where others could write unseen, a file that changed during the run is taken for its output."""
         unsure = self._shared | {name for name in self.found if self._spawned and name.startswith("file:")}
         written = self._written | {name for name in unsure & self.found.keys() if self._touched(name)}
+        written |= {name for name in self._new if state(name) == ABSENT}  # scratch files
         written = {_absolute(name) for name in written if name}
         return {name: found for name, found in self.found.items() if not written or _absolute(name) not in written}
 
@@ -63,6 +64,8 @@ class Reads:
         if name not in self.found:
             with self._unheard():
                 self.found[name] = state(name)
+            if self.found[name] and kind == "file" and self._is_new(name):
+                self._new.add(name)
         frame = inspect.currentframe() if self.callers else None
         while frame and frame.f_code not in self.callers:
             frame = frame.f_back
@@ -88,9 +91,9 @@ class Reads:
             case (("open" | "sqlite3.connect" | "ctypes.dlopen"), (path, *_)):
                 self.read(path)
                 self._shared.add(self._name(path))
-            case "os.rename", (source, target, *_):
+            case "os.rename", (source, target, -1, -1):  # else they count from other folders
                 self._written |= {self._name(source), self._name(target)}
-            case "os.remove", (path, *_):
+            case "os.remove", (path, -1):
                 self._written.add(self._name(path))
             case "glob.glob/2", (pattern, _, folder, _):
                 self.read(Path(glob.escape(os.fsdecode(folder or "")), os.fsdecode(pattern)), "glob")
@@ -129,7 +132,12 @@ class Reads:
     def _touched(self, name: str) -> bool:
         if (now := state(name)) != self.found[name]:
             return True
-        return now != ABSENT and Path(name.partition(":")[2]).stat().st_mtime >= self._began
+        return now != ABSENT and self._is_new(name)
+
+    def _is_new(self, name: str) -> bool:
+        with suppress(OSError):
+            return Path(name.partition(":")[2]).stat().st_mtime >= self._began
+        return True
 
     @contextmanager
     def _unheard(self) -> Iterator[None]:
@@ -147,7 +155,8 @@ def _absolute(name: str) -> str:
 @lru_cache(maxsize=1024)
 def _names_in(code: CodeType) -> tuple[set[str], set[str]]:
     """Patterns for the files that its text names, an f-string by its end; and the words that may be their folders."""
-    texts = {text for text in code.co_consts if isinstance(text, str) and re.fullmatch(r"[\w ./-]{1,200}", text)}
+    constants = chain.from_iterable(found if isinstance(found, tuple) else [found] for found in code.co_consts)
+    texts = {text for text in constants if isinstance(text, str) and re.fullmatch(r"[\w ./*-]{1,200}", text)}
     files = {f"*{text}" if text[0] in "._-" and "/" not in text else text for text in texts if text.endswith(_NATIVE)}
     for inner in (_names_in(found) for found in code.co_consts if isinstance(found, CodeType)):
         files, texts = files | inner[0], texts | inner[1]
