@@ -163,6 +163,13 @@ def test_values_are_read_as_they_were_meant(line, config, key, expected):
     assert parsed(line, config)[key] == expected
 
 
+@given(st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.booleans() | st.none())
+def test_a_config_and_the_command_line_read_a_value_alike(value):
+    text = json.dumps(value)
+    found = parsed("", f"algorithm: {{a: {{x: {text}}}}}")["algorithm.a.x"], parse([f"x={text}"])["x"]
+    assert [(type(one), one) for one in found] == [(type(value), value)] * 2
+
+
 @pytest.mark.parametrize(("config", "message"), [("output: ${suit}", "suit"), ("seeds: 1\nseeds: 2", "given twice")])
 def test_a_faulty_config_is_refused(config, message):
     with pytest.raises(InputError, match=message):

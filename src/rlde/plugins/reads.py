@@ -127,7 +127,7 @@ class Reads:
                 text = source_from_cache(text)
         if is_installed(whole := str(Path(text).absolute())):
             return ""
-        return f"{kind}:{Path(text) if Path.cwd() == self._folder else whole}"
+        return f"{kind}:{whole if Path(text).is_absolute() or Path.cwd() != self._folder else Path(text)}"
 
     def _touched(self, name: str) -> bool:
         if (now := state(name)) != self.found[name]:
