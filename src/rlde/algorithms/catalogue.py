@@ -14,6 +14,11 @@ from rlde.algorithms.jso import JSO
 from rlde.algorithms.lshade import LSHADE
 from rlde.algorithms.lsrtde import LSRTDE
 from rlde.algorithms.mpede import MPEDE
+from rlde.algorithms.pyade.de import PyadeDE
+from rlde.algorithms.pyade.ilshade import PyadeILSHADE, PyadeJSO
+from rlde.algorithms.pyade.mpede import PyadeMPEDE
+from rlde.algorithms.pyade.sade import PyadeSaDE
+from rlde.algorithms.pyade.shade import PyadeLSHADE, PyadeSHADE
 from rlde.algorithms.rlde import RLDE
 from rlde.algorithms.rlde_released import ReleasedRLDE
 from rlde.algorithms.rldefla import RLDEFLA
@@ -25,6 +30,7 @@ from rlde.errors import unknown
 _ALL: list[type[Algorithm]] = [
     *(DE, JADE, SaDE, SHADE, LSHADE, ILSHADE, JSO, MPEDE, LSRTDE),
     *(FLDE, DFLDE, DEDQN, RLHPSDE, RLDEFLA, RLDE, ReleasedRLDE, Auto),
+    *(PyadeDE, PyadeSaDE, PyadeSHADE, PyadeLSHADE, PyadeILSHADE, PyadeJSO, PyadeMPEDE),
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
 

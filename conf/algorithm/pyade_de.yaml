@@ -1,0 +1,2 @@
+pyade_de:
+  name: pyade_de

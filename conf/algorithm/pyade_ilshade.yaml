@@ -1,0 +1,2 @@
+pyade_ilshade:
+  name: pyade_ilshade

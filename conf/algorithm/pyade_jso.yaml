@@ -1,0 +1,2 @@
+pyade_jso:
+  name: pyade_jso

@@ -1,0 +1,2 @@
+pyade_lshade:
+  name: pyade_lshade

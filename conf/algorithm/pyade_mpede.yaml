@@ -1,0 +1,2 @@
+pyade_mpede:
+  name: pyade_mpede

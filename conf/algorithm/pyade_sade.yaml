@@ -1,0 +1,2 @@
+pyade_sade:
+  name: pyade_sade

@@ -1,0 +1,2 @@
+pyade_shade:
+  name: pyade_shade
