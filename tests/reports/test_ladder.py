@@ -14,14 +14,16 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 RELEASED, CHARGED = "RL-DE (released)", "RL-DE (released, charged)"
 RIVALS = dict(zip(BASELINES, range(1, 8), strict=True))
+AS_RAN = {"DE": 1, "SaDE (pyade)": 12} | {f"{label} (pyade)": 1.5 for label in BASELINES[2:]}
 ERRORS = {  # the same on every function, so that a rank can be read off
+    "rlde_authors_cec2017": {RELEASED: 2.0001, **AS_RAN},
     "rlde_published": {RELEASED: 2.0001, **RIVALS},
     "rlde_versions": {RELEASED: 2.0001, CHARGED: 3.5, "RL-DE": 4.5},
     "rlde_cec2017": {"RL-DE": 5.5, **RIVALS},
     "rlde_fair": {"RL-DE": 6.5, **RIVALS, "L-SRTDE": 0},
 }
 THEIRS = {"RL-DE": 0.5, "DE": 1, "SaDE": 12, "SHADE": 13, "LSHADE": 14, "ILSHADE": 15, "JSO": 16, "MPEDE": 17}
-RANKS = [1, 2, 2.5, 3, 4, 5, 6, 7, 8]
+RANKS = [1, 2, 7, 2.5, 3, 4, 5, 6, 7, 8]
 
 
 def study(name):
@@ -73,6 +75,15 @@ def test_every_step_and_both_sides_are_shown_with_the_excess(report):
         assert ("20% more at 10D" in str(table["caveat"][0])) != name.startswith(within_budget), name
 
 
+def test_a_pyade_column_stands_beside_the_printed_one_and_its_agreement_is_counted(report):
+    _, tables = report(study("rlde_authors_cec2017"))
+    means = tables["rlde_authors_cec2017_published_means_10"].query("function == 3").set_index("label")
+    assert means.loc["jSO (pyade)", ["published_mean", "reproduced_mean"]].tolist() == [16, 1.5]
+    counts = tables["rlde_authors_cec2017_published_agreement"].set_index("label")
+    agreeing = counts["agree"] / counts["functions"]
+    assert agreeing.to_dict() == dict.fromkeys(ERRORS["rlde_authors_cec2017"], 0) | {"DE": 1, "SaDE (pyade)": 1}
+
+
 def test_without_the_authors_data_the_report_says_how_to_supply_them(report, data):
     data.unlink()
     page, tables = report(*map(study, ERRORS))
@@ -85,7 +96,7 @@ def test_without_the_authors_data_the_report_says_how_to_supply_them(report, dat
 def test_a_study_that_is_absent_or_has_another_budget_is_named(report):
     fair = study("rlde_fair")
     page, tables = report(study("rlde_published"), Study(fair.record, fair.runs.assign(max_evals=10**6)))
-    assert climbed(tables) == RANKS[:4]
+    assert climbed(tables) == [1, 2, 2.5, 3]
     assert "rlde run experiment=rlde_versions" in page
     assert "The study rlde_fair has another budget" in page
 

@@ -1,5 +1,6 @@
 """The RL-DE authors' own results, and how far ours agree with them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,7 @@ FILES = {  # by suite and dimension: the end of the file's name, and its SHA-256
 }
 RELEASED = "RL-DE (released)"
 _LABELS = {"RL-DE": RELEASED, "LSHADE": "L-SHADE", "ILSHADE": "iL-SHADE", "JSO": "jSO"}
+PYADE = " (pyade)"  # ends the label of a baseline that has the faults of theirs
 RUNS, DECIMALS = 30, 3
 LEVEL = 0.01
 
@@ -34,6 +36,11 @@ class Summary:
     mean: pd.DataFrame
     std: pd.DataFrame  # with n − 1
     runs: int
+
+    def under(self, labels: Mapping[str, str]) -> "Summary":
+        """The columns that the values name, headed by the keys."""
+        mean, std = (table[list(labels.values())].set_axis(list(labels), axis=1) for table in (self.mean, self.std))
+        return Summary(mean.rename_axis(columns="label"), std.rename_axis(columns="label"), self.runs)
 
 
 def published(suite: str, dimension: int) -> Summary:
@@ -59,6 +66,13 @@ def reproduced_errors(ours: Comparison) -> Summary:
     means = ours.means.droplevel("variant")
     std = ours.cells["std"].droplevel("variant").unstack().reindex_like(means)
     return Summary(means.round(DECIMALS), std, ours.errors.shape[1])
+
+
+def both_sides(suite: str, ours: Comparison) -> dict[str, Summary]:
+    """The "published" and the "reproduced" errors of each of our algorithms that they ran too, under our labels."""
+    theirs = published_errors(suite, ours)
+    printed = {label: name for label in ours.means if (name := label.removesuffix(PYADE)) in theirs.mean}
+    return {"published": theirs.under(printed), "reproduced": reproduced_errors(ours).under({k: k for k in printed})}
 
 
 def agreement(ours: Summary, theirs: Summary) -> pd.DataFrame:

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rlde.analysis.authors import DECIMALS, RELEASED, published_errors
+from rlde.analysis.authors import DECIMALS, PYADE, RELEASED, published_errors
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.ranks import ranks
 from rlde.errors import InputError
 
 # The studies, each a file in conf/experiment.
 PUBLISHED, VERSIONS, OFFICIAL, FAIR = "rlde_published", "rlde_versions", "rlde_cec2017", "rlde_fair"
-SUITES = {PUBLISHED: "cec2017_opfunu", VERSIONS: "cec2017_opfunu", OFFICIAL: "cec2017", FAIR: "cec2017"}
+AS_RAN = "rlde_authors_cec2017"
+SUITES = dict.fromkeys((PUBLISHED, AS_RAN, VERSIONS), "cec2017_opfunu") | dict.fromkeys((OFFICIAL, FAIR), "cec2017")
 AUTHORS = "authors"
 BASELINES = ("DE", "SaDE", "SHADE", "L-SHADE", "iL-SHADE", "jSO", "MPEDE")
+PYADE_BASELINES = ("DE", *(label + PYADE for label in BASELINES[1:]))
 
 Compared = Mapping[str, Comparison]  # one dimension, by study
 
@@ -31,6 +33,7 @@ class Step(NamedTuple):
 STEPS = (
     Step("As published", RELEASED, AUTHORS, AUTHORS, rounded=True),
     Step("Our runs of the released RL-DE", RELEASED, PUBLISHED, AUTHORS, rounded=True),
+    Step("Our runs of its rivals, as they ran", RELEASED, PUBLISHED, AS_RAN, PYADE_BASELINES, rounded=True),
     Step("Baselines that follow their definitions", RELEASED, PUBLISHED, PUBLISHED, rounded=True),
     Step("Errors to 1e-8, not three decimals", RELEASED, PUBLISHED, PUBLISHED),
     Step("Refinement charged to the budget", "RL-DE (released, charged)", VERSIONS, PUBLISHED),
@@ -60,4 +63,4 @@ def _means(source: str, labels: tuple[str, ...], compared: Compared) -> pd.DataF
     if set(found.runs["max_evals"]) != set(compared[PUBLISHED].runs["max_evals"]):
         raise InputError(f"The study {study} has another budget than {PUBLISHED}. {advice}")
     means = published_errors(SUITES[study], found).mean if source == AUTHORS else found.means.droplevel("variant")
-    return means[list(labels)]
+    return means[list(labels)].rename(columns=lambda label: label.removesuffix(PYADE))

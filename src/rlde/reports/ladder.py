@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from rlde.analysis.comparison import comparisons
 from rlde.analysis.conditions import other_problems
-from rlde.analysis.ladder import AUTHORS, PUBLISHED, STEPS, SUITES, mean_ranks
+from rlde.analysis.ladder import AUTHORS, PUBLISHED, STEPS, SUITES, VERSIONS, mean_ranks
 from rlde.datasets import Unavailable
 from rlde.errors import InputError
 from rlde.reports import wording
@@ -63,7 +63,8 @@ def _climb(studies: Mapping[str, Study]) -> tuple[pd.DataFrame, dict[str, dict[s
     compared = {name: {each.dimension: each for each in comparisons(study)} for name, study in studies.items()}
     rows, unavailable = [], None
     missing: dict[str, dict[str, list[str]]] = {}
-    for dimension in compared[PUBLISHED]:
+    # The later steps' studies are planned at fewer dimensions than the first.
+    for dimension in [d for d in compared[PUBLISHED] if d in compared.get(VERSIONS, ())] or compared[PUBLISHED]:
         here = {name: found[dimension] for name, found in compared.items() if dimension in found}
         for name, step in zip(_NAMES, STEPS, strict=True):
             try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from rlde.analysis.authors import FILES, LEVEL, RELEASED, RUNS, Summary, agreement, published_errors, reproduced_errors
+from rlde.analysis.authors import FILES, LEVEL, PYADE, RELEASED, RUNS, Summary, agreement, both_sides
 from rlde.analysis.comparison import Comparison
 from rlde.analysis.ladder import VERSIONS
 from rlde.analysis.ranks import friedman, friedman_can_tell, ranks, signed_rank
@@ -12,7 +12,7 @@ from rlde.analysis.verdicts import ALPHA, FEW_PROBLEMS, least_sign_p
 from rlde.datasets import Unavailable
 from rlde.reports import wording
 from rlde.reports.document import Block, Cell, Note, Table
-from rlde.reports.parts.common import ABSENT, usable
+from rlde.reports.parts.common import ABSENT, by_dimension, usable
 from rlde.results import StudyRecord
 
 Sides = dict[str, Summary]  # "published" and "reproduced", with the same rows and columns
@@ -24,27 +24,41 @@ def side_by_side(record: StudyRecord, comparisons: Sequence[Comparison]) -> Iter
     covered = [each for each in comparisons if (record.suite, each.dimension) in FILES]
     found = yield from usable("The comparison with the published results", covered, reference=RELEASED)
     try:
-        sides = {each.dimension: _sides(record, each) for each in found}
+        sides = {each.dimension: both_sides(record.suite, each) for each in found}
     except Unavailable as error:
         yield Note(f"The published tables are missing, because the authors' results are. {error}", warning=True)
         return
     if not sides:
         return
+    as_ran = any(label.endswith(PYADE) for label in record.labels)
     yield Note(
         "The published columns come from the authors' repository. Their baselines are those of the library pyade, "
-        "which depart from the algorithms' definitions, and ours follow the definitions. RL-DE follows their program, "
-        "but with a policy from our own run of its training, which can settle on other parameters than theirs did."
+        "which depart from the algorithms' definitions. "
+        + ("Those marked (pyade) repeat its faults. " if as_ran else "Ours follow the definitions. ")
+        + "RL-DE follows their program, but with a policy from our own run of its training, which can settle on "
+        "other parameters than theirs did."
     )
+    if tested := {dimension: both for dimension, both in sides.items() if both["reproduced"].runs > 1}:
+        yield _agreement(tested)
     if ranked := {dimension: both for dimension, both in sides.items() if min(both["published"].mean.shape) >= 3}:
         yield _ranks(ranked)
     for dimension, both in sides.items():
         yield _errors(dimension, both)
 
 
-def _sides(record: StudyRecord, comparison: Comparison) -> Sides:
-    both = {"published": published_errors(record.suite, comparison), "reproduced": reproduced_errors(comparison)}
-    labels = [label for label in comparison.means if label in both["published"].mean]
-    return {name: Summary(side.mean[labels], side.std[labels], side.runs) for name, side in both.items()}
+def _agreement(sides: dict[int, Sides]) -> Table:
+    tables = {}
+    for dimension, both in sides.items():
+        differs = agreement(both["reproduced"], both["published"]) < LEVEL
+        tables[dimension] = pd.DataFrame({"agree": (~differs).sum(), "functions": len(differs)})
+    labels = list(dict.fromkeys(label for table in tables.values() for label in table.index))
+    return Table(
+        kind="published_agreement",
+        title="Functions on which our mean error agrees with the published one",
+        legend=f"Two means agree unless Welch's test tells them apart at the {LEVEL:.0%} level, after allowing for the "
+        "authors' rounding to three decimals.",
+        **by_dimension(tables, labels, lambda row: Cell(f"{row.agree} of {row.functions}")),
+    )
 
 
 def _ranks(sides: dict[int, Sides]) -> Table:
