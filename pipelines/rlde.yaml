@@ -4,6 +4,7 @@ trainings:  # each makes the policies that its studies and searches need
 
 studies:  # each is a file in conf/experiment
   rlde_cec2017: {training: rlde}
+  rlde_authors_cec2017: {training: rlde}
   rlde_published: {training: rlde}
   rlde_versions: {training: rlde}
   rlde_fair: {training: rlde}
@@ -15,5 +16,7 @@ studies:  # each is a file in conf/experiment
   rlde_jobshop_ablation: {training: rlde}
   rlde_jobshop_ablation_working: {training: rlde}
 
-untrained:  # studies in which nothing has a policy; `training` only says whose they are
+untrained:  # studies that need no training of their own; `training` only says whose they are
+  rlde_authors_cec2022: {training: rlde}
+  rlde_pyade_faults: {training: rlde}
   rlde_jobshop_solvers: {training: rlde}

@@ -26,7 +26,7 @@ def studies():
 
 
 def test_it_is_small():
-    assert sum(path.stat().st_size for path in RESULTS.rglob("*")) < 25e6
+    assert sum(path.stat().st_size for path in RESULTS.rglob("*")) < 40e6
 
 
 def test_it_holds_every_run_of_the_stored_profile_with_the_shipped_policies(studies):

@@ -5,9 +5,9 @@ defaults:
 
 title: The released RL-DE and its rivals
 suite: cec2017_opfunu
-dimension: [10, 30]
+dimension: [10, 30, 50, 100]
 seeds: 30
-stored: {seeds: 5}
+stored: {seeds: 5, dimension: [10, 30]}
 evals_per_dimension: 5000
 population: 100
 algorithm:

@@ -46,6 +46,13 @@ def test_the_cec2022_study_has_the_competitions_budgets():
     assert {d: study.budget(d) for d in study.functions_by_dimension} == {10: 200_000, 20: 1_000_000}
 
 
+def test_the_authors_use_their_50d_policy_on_cec2022_and_only_another_study_is_warned_of_that():
+    released = plan("experiment=rlde_authors_cec2022").algorithms["RL-DE (released)"]
+    assert [released.checkpoint(dimension).dimension for dimension in (10, 20)] == [50, 50]
+    assert record("experiment=rlde_authors_cec2022").caveat == ""
+    assert "uses its 50D policy at 10D" in record(f"algorithm=rlde_released policy={released.policy}").caveat
+
+
 def test_a_pipeline_trains_what_its_studies_need():
     def lessons(line):
         stages = plan_stages(parse(line.split()))
@@ -53,7 +60,7 @@ def test_a_pipeline_trains_what_its_studies_need():
         return {(training.algorithm, dimension, training.seed) for training, dimension in found}
 
     usual = {("rlde", dimension, 1) for dimension in (10, 20, 30, 50, 100)}
-    others = {("rlde_released", 10, 1), ("rlde_released", 30, 1), ("rlde_jobshop", 1, 1)}
+    others = {("rlde_released", dimension, 1) for dimension in (10, 30, 50, 100)} | {("rlde_jobshop", 1, 1)}
     assert lessons("pipeline=rlde profile=paper") == usual | {("rlde", 30, seed) for seed in range(1, 6)} | others
     assert lessons("search=rldefla_search profile=paper") == {("rldefla", 10, 1)}
 
@@ -99,7 +106,9 @@ def test_a_study_at_full_size_has_no_caveat():
 
 @pytest.mark.parametrize("experiment", [name for name in options("experiment") if "controls" not in name])
 def test_the_shipped_policies_serve_the_papers_studies_at_full_size(experiment):
-    assert record(f"experiment={experiment} profile=paper").caveat == ""
+    borrowed = "Differs from the paper's study: RL-DE (released) uses its 50D policy at 100D."  # none ships for 100D
+    expected = borrowed if experiment in ("rlde_authors_cec2017", "rlde_published") else ""
+    assert record(f"experiment={experiment} profile=paper").caveat == expected
 
 
 def test_the_caveat_names_every_departure():

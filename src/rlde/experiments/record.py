@@ -16,7 +16,8 @@ def record_of(plan: Plan, full: Plan, also: Iterable[str] = ()) -> StudyRecord:
     """`full` is the paper's study, or for any other the same study without its profile."""
     functions = plan.functions_by_dimension
     policies = {policy.hash: policy for _, _, policy in _policies(plan)}
-    differences = [*also, *_problem_changes(plan, full), *_algorithm_changes(plan, full), *_training_changes(plan)]
+    differences = [*also, *_problem_changes(plan, full), *_algorithm_changes(plan, full)]
+    differences += _training_changes(plan, full)
     names = [arm.algorithm for arm in plan.arms.values()] or plan.algorithms
     original = "the paper's study" if full.paper else "the full study"
     return StudyRecord(
@@ -92,15 +93,18 @@ def _algorithm_changes(plan: Plan, full: Plan) -> Iterator[str]:
         yield change if len(labels) == len(plan.algorithms) > 1 else f"{change} for {_join(labels)}"
 
 
-def _training_changes(plan: Plan) -> Iterator[str]:
+def _training_changes(plan: Plan, original: Plan) -> Iterator[str]:
     for label, dimension, policy in _policies(plan):
         full = TRAININGS[policy.algorithm].model_validate({}).model_dump(mode="json")
         if dict(plan.algorithms[label])["training_seed"] is not None:
             full["seed"] = policy.seed
+        # A paper's study may itself name the policy of another dimension.
+        as_in_paper = original.paper and getattr(original.algorithms.get(label), "policy", None)
+        borrowed = policy.dimension != dimension and dict(plan.algorithms[label])["policy"] != (as_in_paper or "")
         label = plan.algorithms[label].title
         if changes := _join(_changes(policy.record["settings"], full)):
             yield f"{label} trained with {changes}"
-        if policy.dimension != dimension and len(TRAININGS[policy.algorithm].dimensions) > 1:
+        if borrowed and len(TRAININGS[policy.algorithm].dimensions) > 1:
             yield f"{label} uses its {policy.dimension}D policy at {dimension}D"
 
 

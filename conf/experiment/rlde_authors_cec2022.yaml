@@ -1,0 +1,24 @@
+# @package _global_
+# The RL-DE paper's second comparison as its authors ran it: at the competition's budgets, and without DE.
+defaults:
+  - override /algorithm: [rlde_released, pyade_sade, pyade_shade, pyade_lshade, pyade_ilshade, pyade_jso, pyade_mpede]
+
+title: RL-DE and its rivals as its authors ran them
+suite: cec2022_opfunu
+dimension: [10, 20]
+quick: {seeds: 2}
+seeds: 30
+population: 100
+algorithm:
+  rlde_released: {policy: "${shipped:rlde_released_50d}"}  # the authors use their 50D network at both dimensions
+
+paper: RL-DE
+numbers:
+  means_10: Table S5
+  means_20: Table S6
+  times: Table S7
+  friedman: Table S8
+  wilcoxon: Table S8
+  published_means_10: Table S5
+  published_means_20: Table S6
+  published_ranks: Table S8
