@@ -3,7 +3,7 @@
     rlde run algorithm=rlde_released suite=cec2017_opfunu dimension=[10,30] evals_per_dimension=5000 output=DIR
     python benchmarks/released.py DIR
 
-DIR may be any study of it on opfunu's functions, such as that of experiment=rlde_published.
+DIR may be any study of it on opfunu's functions, such as that of experiment=rlde_authors_cec2017.
 """
 
 import argparse

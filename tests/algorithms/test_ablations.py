@@ -18,6 +18,8 @@ def run(name, ablation=None, **settings):
     settings |= option("ablation", ablation)[name] if ablation else {}
     # Katsuura's function keeps auto's population wide, and leaves work for its later stages.
     problem = rlde.problem("cec2014", 12, 10) if name == "auto" else rlde.problem("cec2017", 10, 10)
+    if name.startswith("pyade"):  # on F10 they stall near the origin, and never reach a bound
+        problem = rlde.problem("cec2017", 12, 10)
     return rlde.minimize(problem, algorithm=name, max_evals=60_000, seed=1, **settings)
 
 
