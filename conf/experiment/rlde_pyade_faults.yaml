@@ -8,7 +8,6 @@ suite: cec2017_opfunu
 dimension: 30
 quick: {functions: [4, 11, 23], seeds: 2}
 seeds: 10
-stored: {seeds: 5}
 evals_per_dimension: 5000
 population: 100
 sweep:

@@ -57,7 +57,7 @@ def _means(source: str, labels: tuple[str, ...], compared: Compared) -> pd.DataF
     study = PUBLISHED if source == AUTHORS else source
     found = compared.get(study)
     needed = [RELEASED] if source == AUTHORS else list(labels)
-    advice = f"Make it with `rlde run experiment={study}`, and give its folder to `rlde report` with the others."
+    advice = f"Make it with `rlde run experiment={study}`, and give its folder to `rlde report merge=false` too."
     if found is None or not set(needed) <= set(found.means):
         raise InputError(f"The study {study} is absent or incomplete. {advice}")
     if set(found.runs["max_evals"]) != set(compared[PUBLISHED].runs["max_evals"]):
