@@ -123,13 +123,12 @@ def test_what_cannot_be_tested_says_why(study, fields, reason):
 def test_each_claim_names_what_the_pipelines_have():
     listed = pipelines()
     plans = {name: plan_study({"experiment": name}) for name in listed["studies"]}
-    optional = {"rlde_authors_cec2017", "rlde_authors_cec2022"} - plans.keys()
     for search in (plan_search({"search": name}) for name in listed["searches"]):
         plans |= {(check := search.check_of(plan, search.initial)).name: check for plan in search.tuned_on}
     for paper in papers():
         assert f"{paper.name} constant_policy, training_seed=1" in plans[paper.controls].algorithms
-        assert paper.counterparts.keys() <= plans.keys() | optional
-        for one in (one for one in paper.claims if not one.untestable and optional.isdisjoint(one.studies)):
+        assert paper.counterparts.keys() <= plans.keys()
+        for one in (one for one in paper.claims if not one.untestable):
             labels = [label for name in one.studies for label in plans[name].algorithms]
             assert one.measure in MEASURES
             assert one.of in labels
