@@ -67,9 +67,8 @@ def save_study(
     folder: Path, record: StudyRecord, runs: pa.Table, curves: pa.Table | None = None, *, overwrite: bool
 ) -> None:
     """In place if it has all the runs of the study that is there, as when that is resumed or extended."""
-    old = [
-        folder / name for name in (*STUDY_FILES, CURVES_FILE) if name in claimed(folder) and (folder / name).exists()
-    ]
+    ours = claimed(folder)
+    old = [folder / name for name in (*STUDY_FILES, CURVES_FILE) if name in ours and (folder / name).exists()]
     try:
         columns = _RUN + ["curve"] * (runs["curve"].null_count == len(runs))
         before, known = read_record(folder), pq.read_table(folder / RUNS_FILE, columns=columns)

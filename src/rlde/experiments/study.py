@@ -3,6 +3,7 @@
 import json
 import sys
 from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import cached_property
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -39,7 +40,7 @@ class _Copier(Watcher):
         for copy in self.copies:
             copy.result()
         if not any(task.faults for task in self.work.tasks.values()):
-            self.tracker.result().close_study(self._key())
+            self.tracker.result().close_study(self._key)
 
     def _copy(self, task: Task) -> None:
         for cell in task.cells if not task.faults else ():
@@ -47,10 +48,12 @@ class _Copier(Watcher):
 
     def _copy_cached(self) -> None:
         cached = [task for task in self.work.tasks.values() if not task.missing]
-        if len(cached) < len(self.work.tasks) or self.tracker.result().last_study != self._key():
+        if len(cached) < len(self.work.tasks) or self.tracker.result().last_study != self._key:
             self.copies += [self.thread.submit(self._copy, task) for task in cached]
 
+    @cached_property
     def _key(self) -> str:
+        """Asked for only once all the runs are there."""
         return key_of(*((cell, self.work.tasks[cell.key].rows(cell)) for cell in self.work.cells))
 
 

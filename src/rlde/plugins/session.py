@@ -101,9 +101,10 @@ def session(key: Hashable = None, callers: Collection[CodeType] = ()) -> Iterato
                 stack.enter_context(context)
             with event.install_listener("numba:compiler_lock", new), new.modules.in_force(), new.reads.watching():
                 yield new
-        new.inputs = new.reads.inputs() | dict(map(_package, new.modules.packages()))
+        read = new.reads.inputs()
+        new.inputs = read | dict(map(_package, new.modules.packages()))
         if key and new.compiled and all(_constants(function) == then for function, then in new._constants):
-            _compiled[key] = new.compiled, new.reads.inputs()
+            _compiled[key] = new.compiled, read
 
 
 def _package(name: str) -> tuple[str, str]:
