@@ -24,7 +24,7 @@ def test_scalar_and_vectorised_objectives_give_one_result():
 
 
 def test_an_unseeded_run_says_how_to_replay_it():
-    problem = rlde.problem("cec2022", 1, 10)
+    problem = rlde.problem("cec2022", 6, 10)  # which no run this short solves, so two never end alike
     first, second = (rlde.minimize(problem, max_evals=500) for _ in range(2))
     assert second.fun != first.fun == problem(first.x) == rlde.minimize(problem, max_evals=500, seed=first.seed).fun
 
